@@ -1,0 +1,60 @@
+"""The whole config."""
+
+from typing import Any, Self
+
+from pydantic import Field, field_validator, model_validator
+
+from survsieve.config.arrays import ArraySources
+from survsieve.config.base import parse, require_unique
+from survsieve.config.cohorts import Cohort
+from survsieve.config.methods import Method, Methods
+from survsieve.config.networks import NetworkKeys
+from survsieve.config.simulations import Study
+from survsieve.errors import InputError
+
+
+class Config(ArraySources, NetworkKeys):
+    seed: int = Field(1, ge=0)
+    methods: Methods = Field(["cv", "pcvl", "ebic", "stability"], validate_default=True)  # type: ignore[list-item]
+    simulations: list[Study] = []
+    cohorts: list[Cohort] = []
+
+    @field_validator("simulations", "cohorts", mode="before")
+    @classmethod
+    def _left_blank_means_none(cls, value: Any) -> Any:
+        return [] if value is None else value
+
+    def methods_of(self, owner: Study | Cohort) -> dict[str, Method]:
+        return {method.name: method for method in owner.methods or self.methods}
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        require_unique((study.name for study in self.simulations), "studies")
+        require_unique((cohort.name for cohort in self.cohorts), "cohorts")
+        for study in self.simulations:
+            self._check_family(study, {scenario.family for scenario in study.scenarios.values()})
+            for name in {scenario.cohort for scenario in study.scenarios.values()} - {None}:
+                if name not in [cohort.name for cohort in self.cohorts]:
+                    raise ValueError(f"study {study.name} samples the cohort {name}, which is not in cohorts")
+        for cohort in self.cohorts:
+            self._check_family(cohort, {cohort.family})
+        return self
+
+    def _check_family(self, owner: Study | Cohort, families: set[Any]) -> None:
+        for method in self.methods_of(owner).values():
+            for family in families:
+                method.require_family(family)
+
+    def resolved(self) -> dict[str, Any]:
+        """Every setting with its default filled in, in a form that loads as a config again."""
+        values = self.model_dump(mode="json", serialize_as_any=True)
+        for study in values["simulations"]:
+            study.update(study.pop("shared"))
+        return values
+
+
+def load_config(values: dict[str, Any]) -> Config:
+    try:
+        return parse(Config, values)
+    except InputError as error:
+        raise InputError(f"The config is not valid (config/README.md lists every key):\n{error}") from None

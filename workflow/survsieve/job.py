@@ -1,0 +1,48 @@
+"""What every workflow script does around its few lines."""
+
+import os
+import sys
+import traceback
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, redirect_stderr
+from pathlib import Path
+from typing import TypeVar
+
+from survsieve.errors import InputError
+
+Item = TypeVar("Item")
+
+
+@contextmanager
+def logged(log: str) -> Iterator[None]:
+    """Send a job's messages to its log, and the reason for a failure to the terminal as well."""
+    try:
+        with Path(log).open("w", encoding="utf-8") as handle, redirect_stderr(handle):
+            yield
+    except Exception as error:
+        expected = isinstance(error, InputError | OSError)
+        message = f"survsieve: {error}\n" if expected else traceback.format_exc()
+        sys.stderr.write(message)
+        with Path(log).open("a", encoding="utf-8") as handle:
+            handle.write(message)
+        raise SystemExit(1) from None
+
+
+@contextmanager
+def atomic(file: str | Path) -> Iterator[Path]:
+    """A path to write to; the file gets its real name only once it is whole."""
+    target = Path(file)
+    partial = target.with_name(f".partial-{target.name}")
+    try:
+        yield partial
+        partial.replace(target)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def progress(items: Sequence[Item], description: str) -> Iterable[Item]:
+    """Show progress on the terminal once a loop has run for a few seconds."""
+    from tqdm import tqdm  # light jobs do not pay for it
+
+    interval = 1 if os.isatty(2) else 30
+    return tqdm(items, desc=description, file=sys.__stderr__, delay=5, mininterval=interval, leave=False)

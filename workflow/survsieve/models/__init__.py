@@ -1,0 +1,1 @@
+"""Likelihoods, penalties, the path solver and unpenalized refits."""

@@ -1,0 +1,114 @@
+"""What the solver needs of a family: the loss, its gradient (residuals) and a square root of its curvature."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from survsieve.data import FAMILIES, Dataset, Floats, Ints
+from survsieve.jit import inner_kernel, kernel
+from survsieve.models import cox
+from survsieve.models.vectors import exponentiate, padded, sum_of_logs
+
+COX, GAUSSIAN, BINOMIAL = (FAMILIES.index(name) for name in ("cox", "gaussian", "binomial"))
+
+
+class Likelihood(NamedTuple):
+    family: int
+    y: Floats  # the response; for Cox, the event indicator
+    sets: cox.RiskSets
+    work: Floats  # what `evaluate` leaves for `curvature`
+    root: Floats  # what `curvature` leaves for `whiten`
+
+
+def row_order(data: Dataset) -> Ints:
+    """The order in which a likelihood wants its rows. Any subset keeps it."""
+    return np.lexsort((data.event, -data.y, data.strata))
+
+
+def make_likelihood(data: Dataset, rows: Ints) -> Likelihood:
+    """The likelihood of some rows, which must come in `row_order`."""
+    y = data.event[rows].astype(np.float64) if data.family == "cox" else data.y[rows]
+    bounds, ties = cox.find_ties(data.y[rows], y, data.strata[rows])
+    buffers = np.zeros((2, 4, padded(len(rows))))
+    sets = cox.RiskSets(bounds, ties, data.ties == "efron")
+    return Likelihood(FAMILIES.index(data.family), y, sets, buffers[0], buffers[1])
+
+
+def saturated_loss(likelihood: Likelihood) -> float:
+    return cox.saturated_loss(likelihood.sets) if likelihood.family == COX else 0.0
+
+
+def minus_two_log_likelihood(family: str, loss: Floats, n: int) -> Floats:
+    """The fit term of an information criterion; the Gaussian variance is profiled out."""
+    return n * np.log(np.maximum(2 * loss / n, 1e-300)) if family == "gaussian" else 2 * loss
+
+
+def unpenalized_columns(data: Dataset) -> Floats:
+    """Adjusters; outside Cox models, which absorb them, also stratum indicators and last the intercept."""
+    if data.family == "cox":
+        return data.adjust
+    indicators = data.strata[:, None] == np.unique(data.strata)[1:]
+    return np.column_stack([data.adjust, indicators, np.ones(data.n)])
+
+
+@inner_kernel
+def evaluate(likelihood: Likelihood, predictor: Floats, residual: Floats) -> float:
+    """The summed loss (minus the log likelihood; half the RSS), with minus its gradient in `residual`."""
+    y = likelihood.y
+    if likelihood.family == COX:
+        return cox.evaluate(likelihood.sets, y, predictor, residual, likelihood.work)
+    if likelihood.family == BINOMIAL:
+        return _logistic(y, predictor, residual, likelihood.work)
+    loss = 0.0
+    for i in range(len(y)):
+        residual[i] = y[i] - predictor[i]
+        loss += residual[i] * residual[i] / 2
+    return loss
+
+
+@inner_kernel
+def _logistic(y: Floats, predictor: Floats, residual: Floats, work: Floats) -> float:
+    odds, total = work[0], work[1]  # odds of the less likely class, and 1 + odds
+    for i in range(len(y)):
+        odds[i] = max(-abs(predictor[i]), -700.0)
+    exponentiate(odds)
+    loss = 0.0
+    for i in range(len(y)):
+        total[i] = 1 + odds[i]
+        residual[i] = y[i] - (1.0 if predictor[i] > 0 else odds[i]) / total[i]
+        loss += max(predictor[i], 0.0) - y[i] * predictor[i]
+    return loss + sum_of_logs(total[: len(y)])
+
+
+@inner_kernel
+def curvature(likelihood: Likelihood) -> None:
+    """Freeze the Hessian of the last `evaluate`, for `whiten`."""
+    n, work, root = len(likelihood.y), likelihood.work, likelihood.root
+    if likelihood.family == COX:
+        cox.curvature(likelihood.sets, n, work, root)
+    else:
+        for i in range(n):
+            root[0, i] = math.sqrt(work[0, i]) / work[1, i] if likelihood.family == BINOMIAL else 1.0
+
+
+@inner_kernel
+def whiten(likelihood: Likelihood, x: Floats, out: Floats) -> None:
+    """Transform a column so that inner products of transformed columns are entries of the Hessian."""
+    n, scale = len(likelihood.y), likelihood.root[0]
+    if likelihood.family == COX:
+        cox.whiten(likelihood.sets, likelihood.root, x, out)
+    else:
+        for i in range(n):
+            out[i] = scale[i] * x[i]
+    for i in range(n, len(out)):
+        out[i] = 0.0
+
+
+@kernel
+def losses(likelihood: Likelihood, predictors: Floats) -> tuple[Floats, Floats]:
+    """The loss and the residuals of each row of linear predictors."""
+    values, residuals = np.empty(len(predictors)), np.empty((len(predictors), len(likelihood.y)))
+    for row in range(len(predictors)):
+        values[row] = evaluate(likelihood, predictors[row], residuals[row])
+    return values, residuals

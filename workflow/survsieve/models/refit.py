@@ -1,0 +1,118 @@
+"""Unpenalized fits of a few columns, by Newton's method on the solver's likelihoods."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from survsieve.data import Dataset, Floats, Ints
+from survsieve.jit import inner_kernel, kernel
+from survsieve.models import cholesky
+from survsieve.models.likelihood import (
+    GAUSSIAN,
+    Likelihood,
+    curvature,
+    evaluate,
+    make_likelihood,
+    row_order,
+    unpenalized_columns,
+    whiten,
+)
+from survsieve.models.vectors import add_scaled, clear, copy, dot, padded
+
+MAX_STEPS = 30
+
+
+@dataclass(frozen=True)
+class Refit:
+    """Coefficients per input unit, for the features and then the adjusters."""
+
+    coef: Floats
+    standard_error: Floats
+    loss: float
+    converged: bool  # false if a coefficient runs off to infinity
+
+
+class Refitter:
+    """Fits many small models on one data set. Vectors over samples follow `order`."""
+
+    def __init__(self, data: Dataset) -> None:
+        self.data, self.order = data, row_order(data)
+        self.likelihood = make_likelihood(data, self.order)
+        self.free, self._free_scale = self._standardize(unpenalized_columns(data))
+        if data.family != "cox":
+            self.free[-1, : data.n] = 1.0
+        # As when a rare category has no events. Every model then diverges, through no fault of its features.
+        self.adjusters_diverge = not newton(self.likelihood, self.free, np.zeros(len(self.free)), 1e-6)[1]
+
+    def _standardize(self, columns: Floats) -> tuple[Floats, Floats]:
+        scale = np.where(np.ptp(columns, axis=0) > 0, columns.std(axis=0), np.inf)
+        rows = np.zeros((columns.shape[1], padded(self.data.n)))
+        rows[:, : self.data.n] = ((columns - columns.mean(axis=0)) / scale)[self.order].T
+        return rows, scale
+
+    def columns(self, features: Ints) -> Floats:
+        """Standardized features as padded rows, as `newton` takes them."""
+        return self._standardize(self.data.X[:, features])[0]
+
+    def fit(self, features: Ints) -> Refit:
+        rows, scale = self._standardize(self.data.X[:, features])
+        columns, scale = np.vstack([rows, self.free]), np.concatenate([scale, self._free_scale])
+        beta = np.zeros(len(columns))
+        loss, converged, _, roots = newton(self.likelihood, columns, beta, 1e-14)
+        variance = np.diag(np.linalg.pinv(roots @ roots.T, hermitian=True))
+        if self.data.family == "gaussian":
+            variance = variance * 2 * loss / max(self.data.n - len(columns), 1)
+        shown = slice(len(features) + self.data.adjust.shape[1])
+        return Refit((beta / scale)[shown], (np.sqrt(np.abs(variance)) / scale)[shown], loss, converged)
+
+
+@kernel
+def newton(
+    likelihood: Likelihood, columns: Floats, beta: Floats, precision: float
+) -> tuple[float, bool, Floats, Floats]:
+    """Minimize from `beta`, in place, until a step would gain less than `precision`.
+
+    Returns the loss, whether the estimate is finite, the residuals and the whitened columns.
+    """
+    k, width = columns.shape
+    predictor, residual = np.zeros(width), np.zeros(width)
+    roots, factor, step, gradient = np.zeros((k, width)), np.empty((k, k)), np.empty(k), np.empty(k)
+    loss, last_gain = _loss(likelihood, columns, beta, predictor, residual), math.inf
+    if not loss < math.inf:
+        clear(beta)
+        loss = _loss(likelihood, columns, beta, predictor, residual)
+    for steps in range(MAX_STEPS):
+        curvature(likelihood)
+        for j in range(k):
+            whiten(likelihood, columns[j], roots[j])
+            cholesky.append(factor, roots, j, 0.0)
+            gradient[j] = dot(columns[j], residual)
+        copy(step, gradient)
+        cholesky.solve(factor, step, k)
+        gain = dot(step, gradient) / 2
+        if likelihood.family == GAUSSIAN and steps == 1:
+            return loss, True, residual, roots
+        if likelihood.family != GAUSSIAN and gain < precision:
+            # Toward a finite optimum the gains fall quadratically; toward infinity, by a factor of about e.
+            return loss, gain < 0.1 * last_gain, residual, roots
+        add_scaled(beta, 1.0, step)
+        before, length, last_gain = loss, 1.0, gain
+        loss = _loss(likelihood, columns, beta, predictor, residual)
+        while not loss <= before + 1e-11 * (abs(before) + 1):
+            length /= 2
+            add_scaled(beta, -length, step)
+            loss = _loss(likelihood, columns, beta, predictor, residual)
+            if length < 1e-4:
+                return loss, False, residual, roots
+    return loss, False, residual, roots
+
+
+@inner_kernel
+def _loss(
+    likelihood: Likelihood, columns: Floats, beta: Floats, predictor: Floats, residual: Floats
+) -> float:
+    clear(predictor)
+    for j in range(len(beta)):
+        add_scaled(predictor, beta[j], columns[j])
+    return evaluate(likelihood, predictor, residual)

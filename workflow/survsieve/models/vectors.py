@@ -1,0 +1,90 @@
+"""Dense arithmetic on vectors too short for a BLAS call to pay."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numba import types
+from numba.extending import intrinsic
+
+from survsieve.data import Floats
+from survsieve.jit import inner_kernel
+
+LANES = 16  # sample vectors are padded with zeros to a multiple of this, so that loops have no scalar tail
+
+
+def padded(n: int) -> int:
+    return -(-n // LANES) * LANES
+
+
+@inner_kernel
+def dot(left: Floats, right: Floats) -> float:
+    total = 0.0
+    for i in range(len(left)):
+        total += left[i] * right[i]
+    return total
+
+
+@inner_kernel
+def dot4(vector: Floats, a: Floats, b: Floats, c: Floats, d: Floats) -> tuple[float, float, float, float]:
+    """Four inner products for one pass over `vector`."""
+    with_a = with_b = with_c = with_d = 0.0
+    for i in range(len(vector)):
+        with_a += vector[i] * a[i]
+        with_b += vector[i] * b[i]
+        with_c += vector[i] * c[i]
+        with_d += vector[i] * d[i]
+    return with_a, with_b, with_c, with_d
+
+
+@inner_kernel
+def add_scaled(target: Floats, scale: float, source: Floats) -> None:
+    for i in range(len(target)):
+        target[i] += scale * source[i]
+
+
+@inner_kernel
+def copy(target: Floats, source: Floats) -> None:
+    for i in range(len(target)):
+        target[i] = source[i]
+
+
+@inner_kernel
+def clear(target: Floats) -> None:
+    for i in range(len(target)):
+        target[i] = 0.0
+
+
+@intrinsic
+def _float_from_bits(_: Any, bits: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.bitcast(arguments[0], context.get_value_type(types.float64))
+
+    return types.float64(types.int64), build
+
+
+_TAYLOR = tuple(1 / math.factorial(order) for order in range(12, -1, -1))
+
+
+@inner_kernel
+def exponentiate(values: Floats) -> None:
+    """exp in place for values in [-700, 0], to 1e-13. Unlike the C library's, this loop vectorizes."""
+    for i in range(len(values)):
+        exponent = np.floor(values[i] * (1 / math.log(2)) + 0.5)
+        remainder = values[i] - exponent * math.log(2)
+        series = 0.0
+        for coefficient in _TAYLOR:
+            series = series * remainder + coefficient
+        values[i] = series * _float_from_bits((np.int64(exponent) + 1023) << 52)  # type: ignore[call-arg]
+
+
+@inner_kernel
+def sum_of_logs(values: Floats) -> float:
+    """Logs are slow, so multiply until the product nears the end of the float range."""
+    total, product = 0.0, 1.0
+    for i in range(len(values)):
+        product *= values[i]
+        if not 1e-20 < product < 1e200:
+            total += math.log(product)
+            product = 1.0
+    return total + math.log(product)

@@ -1,0 +1,12 @@
+"""Random streams named by what they are for, so that no result depends on the order of the work."""
+
+import hashlib
+import json
+
+import numpy as np
+
+
+def stream(seed: int, *purpose: object) -> np.random.Generator:
+    """A generator that depends on the seed and on the JSON values that describe its purpose."""
+    text = json.dumps([int(seed), *purpose], sort_keys=True, default=int)
+    return np.random.default_rng(int.from_bytes(hashlib.sha256(text.encode()).digest()))
