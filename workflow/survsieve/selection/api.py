@@ -1,0 +1,66 @@
+"""`survsieve.select`."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from survsieve.config.methods import Method, parse_method
+from survsieve.data import Ints, make_dataset
+from survsieve.selection.choice import Arrays, Choice
+from survsieve.selection.run import choose, run_fit
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True)
+class Selection:
+    method: Method
+    choice: Choice
+    fit: Arrays
+    names: NDArray[np.str_] | None = None  # of all features
+
+    @property
+    def selected(self) -> Ints:
+        """Column positions, in increasing order."""
+        return np.sort(self.choice.selected).astype(np.int64)
+
+    @cached_property
+    def table(self) -> "pd.DataFrame":
+        """A row per selected feature, the strongest evidence first."""
+        import pandas as pd  # slow to load, and a loop over data sets rarely wants it
+
+        choice = self.choice
+        features = choice.selected if self.names is None else self.names[choice.selected]
+        return pd.DataFrame({"feature": features, **choice.evidence, "direction": choice.direction})
+
+    @property
+    def note(self) -> str:
+        """Why the list is empty, or else what it guarantees."""
+        return self.method.guarantee if len(self.choice.selected) else self.choice.why_empty
+
+    def __repr__(self) -> str:
+        return f"Selection({self.method.name}: {len(self.selected)} features. {self.note})"
+
+
+def select(
+    X: Any,
+    y: Any,
+    method: str = "stability",
+    *,
+    family: str = "cox",
+    ties: str = "breslow",
+    adjust: Any = None,
+    strata: Any = None,
+    seed: int = 1,
+    **settings: Any,
+) -> Selection:
+    """Select features with one method. `settings` are that method's keys, as in a config."""
+    rule = parse_method({"method": method, **settings})
+    data = make_dataset(X, y, family, adjust, strata, ties)
+    rule.require_family(family)
+    fit = run_fit(data, rule.fit, seed)
+    return Selection(rule, choose(fit, rule), fit, data.features)

@@ -1,0 +1,60 @@
+"""The cross-validated path, with glmnet's grouped deviance."""
+
+import numpy as np
+
+from survsieve.config.fits import CvFit
+from survsieve.data import Dataset, Floats, Ints
+from survsieve.errors import InputError
+from survsieve.models.likelihood import losses
+from survsieve.models.penalized import prepare
+from survsieve.selection.choice import Arrays, describe_path
+from survsieve.selection.resampling import assign_folds
+
+SATURATED = 0.999  # of the null deviance; a fit beyond it interpolates, and a nonconvex one diverges
+STRETCHES = 12  # the folds advance together, and after each twelfth of the grid may stop
+PATIENCE = 0.06  # share of the grid that must lie past the minimum
+HOPELESS_RISE = 10.0  # in total held-out deviance
+
+
+def fit(data: Dataset, settings: CvFit, generator: np.random.Generator) -> Arrays:
+    return cross_validate(data, settings, assign_folds(data, settings.folds, generator))
+
+
+def cross_validate(data: Dataset, settings: CvFit, folds: Ints, lambdas: Floats | None = None) -> Arrays:
+    model = prepare(data, settings)
+    whole = model.problem()
+    grid = model.grid(whole) if lambdas is None else lambdas
+    training = folds != np.unique(folds)[:, None]
+    problems = list(model.problems(training, predict=True))
+    to_whole = [np.argsort(problem.sample.rows)[whole.sample.rows] for problem in problems]
+    weights = (~training & data.event if data.family == "cox" else ~training).sum(axis=1)
+    deviance = np.empty((len(problems), 0))
+    for stretch in np.array_split(grid, 1 if settings.full_grid else min(STRETCHES, len(grid))):
+        held_out = []
+        for problem, order in zip(problems, to_whole, strict=True):
+            own, predictors = problem.advance(stretch, max_explained=SATURATED)
+            everyone = losses(whole.likelihood, predictors.take(order, axis=1))[0]
+            held_out.append(2 * (everyone - whole.saturated_loss - (own - problem.saturated_loss)))
+        solved = min(map(len, held_out))
+        deviance = np.hstack([deviance, [values[:solved] for values in held_out]])
+        if solved < len(stretch) or _hopeless(deviance.sum(axis=0), len(grid), data):
+            break
+    finite = int(np.cumprod(np.isfinite(deviance).all(axis=0)).sum())
+    path = model.restore(whole.solve(grid[:finite], max_explained=SATURATED))
+    if not path.solved:
+        raise InputError(
+            "cross-validation failed: a fold's model does not converge even at the largest lambda"
+        )
+    per_unit = deviance[:, : path.solved] / weights[:, None]
+    mean = np.average(per_unit, axis=0, weights=weights)
+    error = np.sqrt(np.average((per_unit - mean) ** 2, axis=0, weights=weights) / (len(weights) - 1))
+    return describe_path(path, path.solved) | {"deviance": mean, "deviance_se": error, "units": weights.sum()}
+
+
+def _hopeless(deviance: Floats, grid_size: int, data: Dataset) -> bool:
+    """Whether the curve has risen so far above its minimum that it will not come back."""
+    best = int(deviance.argmin())
+    rise = deviance[-1] - deviance[best]
+    if data.family == "gaussian":
+        rise *= data.n / max(deviance[best], 1e-300)
+    return len(deviance) - 1 - best >= PATIENCE * grid_size and not rise <= HOPELESS_RISE

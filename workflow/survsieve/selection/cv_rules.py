@@ -1,0 +1,38 @@
+"""Rules that choose a lambda from the cross-validated path."""
+
+import numpy as np
+
+from survsieve.config.methods import Method
+from survsieve.data import Floats
+from survsieve.selection.choice import Arrays, Choice, choose_point, model_sizes
+
+NO_GAIN = "No model predicted held-out samples better than the model without features."
+
+
+def minimum(fit: Arrays, settings: Method) -> Choice:
+    return choose_point(fit, int(fit["deviance"].argmin()), NO_GAIN)
+
+
+def one_standard_error(fit: Arrays, settings: Method) -> Choice:
+    best = fit["deviance"].argmin()
+    point = int(np.argmax(fit["deviance"] <= fit["deviance"][best] + fit["deviance_se"][best]))
+    return choose_point(
+        fit, point, "The model without features predicts within one standard error of the best."
+    )
+
+
+def likelihood_curves(fit: Arrays) -> tuple[Floats, Floats]:
+    """cvl and pcvl: the latter charges each feature an equal share of what the best model gains."""
+    cvl, sizes = -fit["deviance"] * fit["units"] / 2, model_sizes(fit)
+    best = cvl.argmax()
+    if sizes[best] == 0:
+        return cvl, cvl
+    empty = cvl[sizes == 0].max() if (sizes == 0).any() else cvl[0]
+    return cvl, cvl - sizes * (cvl[best] - empty) / sizes[best]
+
+
+def pcvl(fit: Arrays, settings: Method) -> Choice:
+    curve = likelihood_curves(fit)[1]
+    # Both ends tie by construction, so rounding must not decide; ties go to the smaller lambda.
+    tied = np.flatnonzero(curve >= curve.max() - 1e-12 * abs(curve.max()))
+    return choose_point(fit, int(tied[-1]), NO_GAIN)

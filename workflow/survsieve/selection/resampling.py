@@ -1,0 +1,35 @@
+"""Folds and subsamples that keep the events, and the strata, evenly spread."""
+
+import numpy as np
+
+from survsieve.data import Bools, Dataset, Ints
+
+
+def _dealt(data: Dataset, count: int, generator: np.random.Generator) -> Ints:
+    """`count` shuffles of the rows, each grouped by event and stratum, ready to be dealt round like cards.
+
+    Draws attach to the rows in order of outcome, so the order of the input does not matter.
+    """
+    canonical = np.lexsort((data.X[:, -1], data.X[:, 0], data.y, data.strata, data.event))
+    group = (data.event * (data.strata.max() + 1) + data.strata)[canonical]
+    return canonical[np.argsort(group + generator.random((count, data.n)), axis=1)]
+
+
+def assign_folds(data: Dataset, folds: int, generator: np.random.Generator) -> Ints:
+    data.require_events(folds, f"{folds}-fold cross-validation")
+    assignment = np.empty(data.n, np.int64)
+    assignment[_dealt(data, 1, generator)[0]] = np.arange(data.n) % folds
+    return assignment
+
+
+def complementary_halves(data: Dataset, count: int, generator: np.random.Generator) -> tuple[Bools, Bools]:
+    """Two membership matrices of `count` rows each; matching rows are disjoint and hold n // 2 samples."""
+    data.require_events(8, "subsampling")
+    shuffles = _dealt(data, count, generator)
+    if data.n % 2:
+        sits_out = np.arange(data.n) == generator.integers(data.n, size=(count, 1))
+        shuffles = shuffles[~sits_out].reshape(count, -1)
+    halves = np.zeros((2, count, data.n), bool)
+    draws, side = np.arange(count)[:, None], generator.integers(2, size=(count, 1))
+    halves[(side + np.arange(shuffles.shape[1])) % 2, draws, shuffles] = True
+    return halves[0], halves[1]

@@ -1,0 +1,1 @@
+"""Simulated data sets and the scores of methods on them."""

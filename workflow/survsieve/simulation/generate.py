@@ -1,0 +1,85 @@
+"""One simulated data set, from its scenario and replicate number."""
+
+import numpy as np
+
+from survsieve.config.simulations import DESIGNS, Scenario
+from survsieve.data import Dataset, Floats, Ints, make_dataset, survival_array
+from survsieve.errors import InputError
+from survsieve.lookup import resolve
+from survsieve.seeds import stream
+
+BATCH_SHARE = 0.3  # of the features that a batch shifts, each by a standard normal amount
+
+
+def identity(scenario: Scenario) -> dict[str, object]:
+    """What seeds a scenario. Defaults are left out, so that a new key does not change old results."""
+    values = scenario.model_dump(
+        mode="json", exclude_defaults=True, exclude={"p_per_n", "ties", "batch_known"}
+    )
+    return values if scenario.cohort else values | {"p": scenario.n_features}
+
+
+def simulate(
+    scenario: Scenario, seed: int, replicate: int, real: Floats | None = None
+) -> tuple[Dataset, Ints]:
+    """The data and the positions of the true features. `real` is the matrix of the scenario's cohort."""
+    generator = stream(seed, "data", identity(scenario), replicate)
+    X = (
+        resolve(DESIGNS[scenario.design])(scenario, generator)
+        if real is None
+        else _draw(real, scenario, generator)
+    )
+    effects, p = np.array(scenario.effects), X.shape[1]
+    if (len(effects) - 1) * (scenario.spacing or 1) >= p:
+        raise InputError(f"the true features do not fit in the cohort's {p} features")
+    if scenario.spacing:
+        positions = scenario.spacing * np.arange(len(effects))
+    else:
+        positions = generator.choice(p, len(effects), replace=False)
+    predictor, known = np.zeros(scenario.n), {}
+    if scenario.batch:
+        batch = generator.permutation(scenario.n) % 2 - 0.5
+        X += np.outer(batch, generator.standard_normal(p) * (generator.random(p) < BATCH_SHARE))
+        predictor += scenario.batch * batch
+        known = {} if scenario.batch_known == "hidden" else {scenario.batch_known: batch}
+    predictor += (X[:, positions] * effects).sum(axis=1)
+    y = _outcome(predictor, scenario, generator)
+    data = make_dataset(X, y, scenario.family, known.get("adjust"), known.get("strata"), scenario.ties)
+    return data, positions[effects != 0]
+
+
+def _draw(real: Floats, scenario: Scenario, generator: np.random.Generator) -> Floats:
+    """Random samples (and features, if p is given) of a real matrix, standardized."""
+    for what, wanted, present in zip(
+        ("samples", "features"), (scenario.n, scenario.p or 0), real.shape, strict=True
+    ):
+        if wanted > present:
+            raise InputError(
+                f"cohort {scenario.cohort} has {present} {what}, fewer than the {wanted} asked for"
+            )
+    X = real[generator.choice(len(real), scenario.n, replace=False)]
+    if scenario.p:
+        X = X[:, np.sort(generator.choice(X.shape[1], scenario.p, replace=False))]
+    X -= X.mean(axis=0)
+    return X / np.maximum(np.sqrt(np.einsum("ij,ij->j", X, X) / len(X)), 1e-12)
+
+
+def _outcome(predictor: Floats, scenario: Scenario, generator: np.random.Generator) -> np.ndarray:
+    noise = float(scenario.family == "gaussian") if scenario.noise is None else scenario.noise
+    predictor = predictor + noise * generator.standard_normal(scenario.n)
+    if scenario.family == "gaussian":
+        return predictor
+    if scenario.family == "binomial":
+        return predictor + generator.logistic(size=scenario.n) > 0
+    # Logs, because exp(-predictor) can leave the float range.
+    log_time = np.log(generator.standard_exponential(scenario.n)) - predictor
+    log_censoring = np.log(generator.standard_exponential(scenario.n))
+    if scenario.censored is None:
+        log_censoring += np.log(generator.uniform(1, scenario.L, scenario.n)) - predictor
+    else:
+        log_censoring += np.quantile(log_time - log_censoring, 1 - scenario.censored) + 1e-9
+    observed = np.minimum(log_time, log_censoring)
+    time = np.exp(observed / max(np.abs(observed).max() / 700, 1))
+    if scenario.distinct_times:
+        time = 1.0 + np.argsort(np.argsort(observed)) * scenario.distinct_times // scenario.n
+    return survival_array(log_time <= log_censoring, time)
