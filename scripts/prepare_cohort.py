@@ -1,0 +1,12 @@
+"""Join a cohort's tables into one data set."""
+
+from survsieve.cohort.prepare import prepare_cohort
+from survsieve.cohort.store import save_cohort
+from survsieve.config.cohorts import Cohort
+from survsieve.io.tsv import write_table
+from survsieve.job import logged
+
+with logged(snakemake.log[0]):
+    cohort, samples = prepare_cohort(Cohort.model_validate_json(snakemake.params.settings))
+    save_cohort(snakemake.output.cohort, cohort)
+    write_table(snakemake.output.samples, samples)

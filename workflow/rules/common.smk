@@ -1,0 +1,84 @@
+import json
+import re
+import sys
+
+from survsieve.config.methods import methods_json
+from survsieve.config.root import load_config
+from survsieve.errors import InputError
+from survsieve.fingerprint import fingerprint
+
+try:
+    CONFIG = load_config(config)
+except InputError as error:
+    print(f"survsieve: {error}", file=sys.stderr)
+    sys.exit(1)
+
+ENVIRONMENT = "../../envs/survsieve.yaml"
+STUDIES = {study.name: study for study in CONFIG.simulations}
+COHORTS = {cohort.name: cohort for cohort in CONFIG.cohorts}
+
+# Rule files append to these. Sections are (chapter, rank, folder), and the report sorts them by rank in a chapter.
+SECTIONS = []
+EXTRA_TARGETS = []
+
+# A rule's `code` param hashes the sources that it depends on, so that editing them reruns it.
+FIT_CODE = fingerprint("data.py", "seeds.py", "models", "selection")
+FIGURE_CODE = fingerprint("report", "config/methods.py")
+
+
+def one_of(names):
+    return "|".join(map(re.escape, names)) or "(?!)"
+
+
+def memory(megabytes, per_input_mb=0):
+    """A memory request that grows with the input and doubles with each retry."""
+    return lambda wildcards, input, attempt: int(
+        (megabytes + (per_input_mb and per_input_mb * input.size_mb)) * 2 ** (attempt - 1)
+    )
+
+
+def minutes(estimate):
+    return lambda wildcards, attempt: int(estimate * 2 ** (attempt - 1))
+
+
+def figures(folder, category):
+    """A report section's folder, with its figures listed in `snakemake --report`."""
+    return report(directory(folder), patterns=["{figure}.png"], category=category, labels={"figure": "{figure}"})
+
+
+def methods_of(owner):
+    return CONFIG.methods_of(owner)
+
+
+def scenario_of(wildcards):
+    scenarios = STUDIES[wildcards.study].scenarios
+    if wildcards.scenario not in scenarios:
+        raise WorkflowError(f"{wildcards.study} has no scenario {wildcards.scenario}; its first is {next(iter(scenarios))}")
+    return scenarios[wildcards.scenario]
+
+
+def real_covariates(scenario):
+    return {"cohort": f"results/cohorts/{scenario.cohort}/cohort.npz"} if scenario.cohort else {}
+
+
+def example_fit(study):
+    """The cross-validated fits of a study's first scenario, if it runs pcvl."""
+    fits = [method.fit.id for method in methods_of(study).values() if method.method == "pcvl"]
+    return [f"results/simulations/{study.name}/{next(iter(study.scenarios))}/fits/{fit}.npz" for fit in fits[:1]]
+
+
+METHOD_FITS = {
+    (kind, owner.name, name): method.fit
+    for kind, owners in (("study", CONFIG.simulations), ("cohort", CONFIG.cohorts))
+    for owner in owners
+    for name, method in methods_of(owner).items()
+}
+FITS = {fit.id: fit.described() for fit in METHOD_FITS.values()}
+
+
+wildcard_constraints:
+    study=one_of(STUDIES),
+    cohort=one_of(COHORTS),
+    scenario="[^/]+",
+    method=one_of({name for _, _, name in METHOD_FITS}),
+    fit=one_of(FITS),

@@ -1,0 +1,77 @@
+# Cohorts that have an outcome, and so get gene lists.
+ANALYSED = {name: cohort for name, cohort in COHORTS.items() if cohort.has_outcome}
+SECTIONS += [(f"cohort {name}", 10, f"results/figures/cohorts/{name}/lists") for name in ANALYSED]
+
+
+rule fit_cohort:
+    input:
+        cohort="results/cohorts/{cohort}/cohort.npz",
+    output:
+        fit="results/cohorts/{cohort}/fits/{fit}.npz",
+    log:
+        "logs/cohorts/{cohort}/fits/{fit}.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory(700, per_input_mb=4),
+        runtime=minutes(20),
+    params:
+        fit=lambda w: FITS[w.fit],
+        seed=CONFIG.seed,
+        code=FIT_CODE,
+    script:
+        "../../scripts/fit_cohort.py"
+
+
+rule select_genes:
+    input:
+        cohort="results/cohorts/{cohort}/cohort.npz",
+        fit=lambda w: f"results/cohorts/{w.cohort}/fits/{METHOD_FITS['cohort', w.cohort, w.method].id}.npz",
+    output:
+        genes=report(
+            "results/cohorts/{cohort}/selection/{method}.tsv",
+            category="Cohort {cohort}",
+            labels={"gene list": "{method}"},
+        ),
+        facts="results/cohorts/{cohort}/selection/{method}.json",
+    log:
+        "logs/cohorts/{cohort}/selection/{method}.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory(300),
+        runtime=minutes(2),
+    params:
+        method=lambda w: methods_of(COHORTS[w.cohort])[w.method].as_json(),
+        family=lambda w: COHORTS[w.cohort].family,
+        code=FIT_CODE,
+    script:
+        "../../scripts/select_genes.py"
+
+
+rule draw_gene_lists:
+    input:
+        cohort="results/cohorts/{cohort}/cohort.npz",
+        genes=lambda w: [
+            f"results/cohorts/{w.cohort}/selection/{m}.tsv" for m in methods_of(COHORTS[w.cohort])
+        ],
+        facts=lambda w: [
+            f"results/cohorts/{w.cohort}/selection/{m}.json" for m in methods_of(COHORTS[w.cohort])
+        ],
+        fits=lambda w: [
+            f"results/cohorts/{w.cohort}/fits/{m.fit.id}.npz" for m in methods_of(COHORTS[w.cohort]).values()
+        ],
+    output:
+        section=figures("results/figures/cohorts/{cohort}/lists", "Cohort {cohort}"),
+    log:
+        "logs/figures/cohorts/{cohort}/lists.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory(500, per_input_mb=2),
+        runtime=minutes(5),
+    params:
+        methods=lambda w: methods_json(methods_of(COHORTS[w.cohort]).values()),
+        code=FIGURE_CODE,
+    script:
+        "../../scripts/draw_gene_lists.py"

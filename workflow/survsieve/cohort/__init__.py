@@ -1,0 +1,1 @@
+"""From a study's tables to a data set that methods can use."""

@@ -1,0 +1,1 @@
+"""Files as users and archives save them."""

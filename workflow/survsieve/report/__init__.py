@@ -1,0 +1,1 @@
+"""Figures, tables and the HTML report. It draws what other stages computed."""

@@ -1,0 +1,121 @@
+"""A cohort's gene lists, their overlap, and the paths behind them."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from survsieve.cohort.store import PreparedCohort
+from survsieve.config.methods import Method, Stability
+from survsieve.data import Dataset
+from survsieve.io.tsv import read_table
+from survsieve.report.paths import TUNING_CAPTION, stability_figure, tuning_figure
+from survsieve.report.section import Section, number
+from survsieve.report.style import colour, panels
+from survsieve.selection.store import load_fit
+
+
+def add_gene_lists(
+    section: Section,
+    cohort: PreparedCohort,
+    methods: Sequence[Method],
+    lists: Sequence[str],
+    facts: Sequence[str],
+) -> None:
+    tables = {m.name: read_table(file, ["feature", "symbol"]) for m, file in zip(methods, lists, strict=True)}
+    notes = {
+        m.name: json.loads(Path(file).read_text(encoding="utf-8"))
+        for m, file in zip(methods, facts, strict=True)
+    }
+    lead = methods[0].name
+    section.finding(_describe(cohort.data))
+    section.finding(
+        f"{lead} selects {_named(tables[lead])}. {notes[lead]['why_empty'] or notes[lead]['guarantee']}"
+    )
+    if len(methods) > 1:
+        others = ", ".join(f"{name} {len(table)}" for name, table in tables.items() if name != lead)
+        section.finding(f"List lengths of the other methods: {others}.")
+    section.heading("Gene lists")
+    overview = [
+        (name, len(tables[name]), note["guarantee"], note["why_empty"]) for name, note in notes.items()
+    ]
+    columns = ["method", "selected", "what it guarantees", "why it is empty"]
+    section.table(pd.DataFrame(overview, columns=columns), "One list per method.")
+    for name, table in tables.items():
+        if len(table):
+            settled = "; ".join(f"{key} {number(value)}" for key, value in notes[name]["settled"].items())
+            shown = table.drop(columns="symbol") if (table["symbol"].fillna("") == "").all() else table
+            section.table(shown, f"{name}: {len(table)} selected. {settled}", folded=name != lead)
+    if any("penalized_coef" in table for table in tables.values()):
+        section.text(
+            "direction is what higher values of the feature go with. penalized_coef is the coefficient (for "
+            "survival, the log hazard ratio) per unit of the feature in the penalized model, shrunk toward zero."
+        )
+    if len(methods) > 1:
+        overlap = _overlap_figure({name: set(table["feature"]) for name, table in tables.items()})
+        section.figure(
+            overlap, "overlap", "Features shared by each pair of lists; the diagonal is a list's length."
+        )
+
+
+def add_paths(
+    section: Section, cohort: PreparedCohort, methods: Sequence[Method], fits: Sequence[str]
+) -> None:
+    """`fits` holds each method's fit file."""
+    drawn = set()
+    for method, file in zip(methods, fits, strict=True):
+        if file in drawn or method.fit.kind not in ("cv", "subsamples"):
+            continue
+        if not drawn:
+            section.heading("Along the path")
+        drawn.add(file)
+        fit = load_fit(file)
+        if isinstance(method, Stability):
+            names = [cohort.symbols[j] or cohort.data.feature_names[j] for j in fit["features"]]
+            figure = stability_figure(fit, names, method.threshold, colour(method))
+            caption = "Stability paths of the features that end above 0.1. The dashed line is the threshold."
+        else:
+            figure, caption = tuning_figure(fit), TUNING_CAPTION
+        section.figure(figure, f"path_{method.name}", f"{method.name}: {caption}")
+
+
+def _describe(data: Dataset) -> str:
+    counted = {"cox": " events", "binomial": " cases"}.get(data.family)
+    text = (
+        f"{data.n:,} samples"
+        + (f" with {data.event.sum():,}{counted}" if counted else "")
+        + f", {data.p:,} features"
+    )
+    if strata := int(data.strata.max()):
+        text += f", in {strata + 1} strata"
+    return text + (f", adjusted for {', '.join(data.adjusters)}." if data.adjusters else ".")
+
+
+def _named(table: pd.DataFrame) -> str:
+    names = [
+        symbol or feature
+        for feature, symbol in zip(table["feature"], table["symbol"].fillna(""), strict=True)
+    ]
+    if not names:
+        return "no feature"
+    return f"{len(names)}: {', '.join(names[:12])}" + (" and more" if len(names) > 12 else "")
+
+
+def _overlap_figure(lists: dict[str, set[str]]) -> Figure:
+    side = 0.42 * len(lists) + 0.8
+    figure, ((axes,),) = panels(1, 1, width=side + 1, height=side)
+    shared = [[len(first & second) for second in lists.values()] for first in lists.values()]
+    share = [
+        [count / max(len(own), 1) for count in row] for row, own in zip(shared, lists.values(), strict=True)
+    ]
+    image = axes.imshow(share, cmap="Blues", vmin=0, vmax=1)
+    for i, row in enumerate(shared):
+        for j, count in enumerate(row):
+            axes.text(j, i, count, ha="center", va="center", color="white" if share[i][j] > 0.6 else "black")
+    axes.set_xticks(range(len(lists)), lists, rotation=40, ha="right")
+    axes.set_yticks(range(len(lists)), lists)
+    axes.grid(False)
+    figure.colorbar(image, label="share of the row's list", shrink=0.8)
+    return figure

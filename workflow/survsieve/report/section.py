@@ -1,0 +1,62 @@
+"""One part of the report: a folder of figures, with their order and text in section.json."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from survsieve.job import atomic
+
+MAX_ROWS = 300
+
+
+def number(value: Any) -> str:
+    if pd.isna(value):
+        return ""
+    if isinstance(value, float):
+        return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.3g}"
+    return str(value)
+
+
+class Section:
+    """All text is plain: the page escapes it. Sections of one `chapter` stand together under that title."""
+
+    def __init__(self, folder: str | Path, chapter: str) -> None:
+        self.folder = Path(folder)
+        self.folder.mkdir(parents=True, exist_ok=True)
+        self._content: dict[str, Any] = {"chapter": chapter, "findings": [], "blocks": []}
+
+    def finding(self, text: str) -> None:
+        """A sentence for the top of the report."""
+        self._content["findings"].append(text)
+
+    def heading(self, text: str) -> None:
+        self._add("heading", text=text)
+
+    def text(self, text: str) -> None:
+        self._add("text", text=text)
+
+    def table(self, table: pd.DataFrame, caption: str, folded: bool = False) -> None:
+        """A folded table opens on a click."""
+        if len(table) > MAX_ROWS:
+            caption += f" The first {MAX_ROWS} of {len(table):,} rows; the TSV file has all."
+        rows = [[number(value) for value in row] for row in table.head(MAX_ROWS).itertuples(index=False)]
+        self._add(
+            "table", columns=[str(name) for name in table.columns], rows=rows, caption=caption, folded=folded
+        )
+
+    def figure(self, figure: Figure, name: str, caption: str) -> None:
+        """Saved as name.png and name.pdf, without dates, so that equal results give equal files."""
+        figure.savefig(self.folder / f"{name}.png")
+        figure.set_layout_engine("none")
+        figure.savefig(self.folder / f"{name}.pdf", metadata={"CreationDate": None})
+        self._add("figure", file=f"{name}.png", caption=caption)
+
+    def save(self) -> None:
+        with atomic(self.folder / "section.json") as partial:
+            partial.write_text(json.dumps(self._content), encoding="utf-8")
+
+    def _add(self, kind: str, **fields: Any) -> None:
+        self._content["blocks"].append({"kind": kind, **fields})
