@@ -14,10 +14,19 @@ from survsieve.errors import InputError
 
 
 class Config(ArraySources, NetworkKeys):
-    seed: int = Field(1, ge=0)
-    methods: Methods = Field(["cv", "pcvl", "ebic", "stability"], validate_default=True)  # type: ignore[list-item]
-    simulations: list[Study] = []
-    cohorts: list[Cohort] = []
+    seed: int = Field(1, ge=0, description="the one seed from which every random stream derives")
+    methods: Methods = Field(
+        ["cv", "pcvl", "ebic", "stability"],  # type: ignore[list-item]
+        validate_default=True,
+        description="for every study and cohort without a list of its own",
+    )
+    simulations: list[Study] = Field([], description="simulation studies")
+    cohorts: list[Cohort] = Field([], description="real samples, from GEO, your own tables or raw arrays")
+    geo_url: str = Field(
+        "https://ftp.ncbi.nlm.nih.gov/geo",
+        pattern=r"^https?://\S+$",
+        description="GEO's file server, or a mirror with the same folders",
+    )
 
     @field_validator("simulations", "cohorts", mode="before")
     @classmethod
@@ -37,7 +46,8 @@ class Config(ArraySources, NetworkKeys):
                 if name not in [cohort.name for cohort in self.cohorts]:
                     raise ValueError(f"study {study.name} samples the cohort {name}, which is not in cohorts")
         for cohort in self.cohorts:
-            self._check_family(cohort, {cohort.family})
+            if cohort.has_outcome:
+                self._check_family(cohort, {cohort.family})
         return self
 
     def _check_family(self, owner: Study | Cohort, families: set[Any]) -> None:

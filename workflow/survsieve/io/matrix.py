@@ -1,0 +1,147 @@
+"""A user's table of numbers, and the expression matrix that survsieve writes."""
+
+import gzip
+import io
+import re
+from collections.abc import Sequence
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.csv
+
+from survsieve.data import Floats
+from survsieve.errors import InputError
+from survsieve.io import tables
+from survsieve.io.files import opened
+from survsieve.io.numbers import MISSING, decimal_mark, is_number, not_a_number, to_numbers
+from survsieve.io.tables import Row
+from survsieve.io.text_matrix import Layout, blocks, read_body, require_values
+from survsieve.io.tsv import as_text, from_text
+from survsieve.job import atomic
+
+# Columns with these names are labels even where they hold numbers.
+_ID_NAME = re.compile(
+    r"|unnamed: 0|(.*[ _.])?id(_ref)?|(sample|patient|subject|feature|probe|probeset|entrez|gene)[ _.]?(id|s)?",
+    re.IGNORECASE,
+)
+_VALUES_PER_WRITE = 2_000_000
+
+
+def read_matrix(file: str | Path) -> pd.DataFrame:
+    """The numbers as laid out in the file, NaN where missing. Without a column of ids, rows count from 1."""
+    return read_labelled_matrix(file)[0]
+
+
+def read_labelled_matrix(file: str | Path, has_ids: bool = False) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The numbers, and the columns of text before them, of which the first gives the rows their ids."""
+    reader = {"text": _from_text, "workbook": _from_workbook, "parquet": _from_parquet}[
+        tables.file_format(file)
+    ]
+    layout, labels, values = reader(file, has_ids)
+    if not values.size:
+        raise InputError(f"{file} has a header but no rows")
+    text = pd.DataFrame(
+        labels if layout.labels else None, columns=layout.header[: layout.labels], dtype=object
+    )
+    text = text.fillna("").map(from_text)
+    ids = text.iloc[:, 0].tolist() if layout.labels else [str(row + 1) for row in range(len(values))]
+    return pd.DataFrame(values, ids, layout.header[layout.labels :], copy=False), text
+
+
+def _label_columns(header: Row, rows: Sequence[Row], has_ids: bool, file: str | Path) -> int:
+    """A column with a stray word among numbers is not a label, so that the word is reported."""
+    for position, name in enumerate(header):
+        cells = [
+            row[position] for row in rows if position < len(row) and row[position].lower() not in MISSING
+        ]
+        words = sum(not is_number(cell.replace(",", "", 1) if "." in cell else cell) for cell in cells)
+        zero_padded = position == 0 and any(re.fullmatch(r"0\d+", cell) for cell in cells)
+        named = _ID_NAME.fullmatch(name) or (position == 0 and has_ids)
+        if not (named or zero_padded or 2 * words > len(cells)):
+            return position
+    raise InputError(f"{file} has no column of numbers" if rows else f"{file} has a header but no rows")
+
+
+def _from_text(file: str | Path, has_ids: bool) -> tuple[Layout, list[Row], Floats]:
+    with opened(file) as stream:
+        body, head = blocks(stream, file), b""
+        while head.count(b"\n") < 10 and (block := next(body, None)):
+            head += block
+        *lines, rest = head.split(b"\n", tables.HEAD_LINES)
+        decoded = [line.decode("utf-8-sig") for line in lines]
+        delimiter = tables.find_delimiter(decoded)
+        rows = [tables.split([line], delimiter)[0] for line in decoded]
+        start, header = tables.find_header(rows, file)
+        sample = [row for row in rows[start + 1 :] if any(row)]
+        labels = _label_columns(header, sample, has_ids, file)
+        decimal = decimal_mark((cell for row in sample for cell in row[labels:]), delimiter)
+        layout = Layout(header, labels, delimiter, decimal)
+        if decimal == delimiter:
+            raise InputError(
+                f"{file} uses commas both between cells and in numbers; save it with decimal points"
+            )
+        first = b"\n".join([*lines[start + 1 :], rest])
+        return layout, *read_body(chain([first], body), layout, start + 2, file)
+
+
+def _from_workbook(file: str | Path, has_ids: bool) -> tuple[Layout, list[Row], Floats]:
+    header, rows, _ = tables.read_cells(file)
+    labels = _label_columns(header, rows[: tables.HEAD_LINES], has_ids, file)
+    values = _numbers([cell for row in rows for cell in row[labels:]], header[labels:], file)
+    return Layout(header, labels), [row[:labels] for row in rows], values
+
+
+def _from_parquet(file: str | Path, has_ids: bool) -> tuple[Layout, list[Row], Floats]:
+    with tables.parquet_file(file) as stored:
+        require_values(stored.metadata.num_rows * (stored.metadata.num_columns - 1), file)
+    frame = tables.read_parquet(file)
+    header = list(frame.columns)
+    labels = _label_columns(header, tables.text_rows(frame.iloc[: tables.HEAD_LINES, :50]), has_ids, file)
+    numbers = frame.iloc[:, labels:]
+    if all(map(pd.api.types.is_numeric_dtype, numbers.dtypes)):
+        values = numbers.to_numpy(np.float64, na_value=np.nan)
+    else:
+        values = _numbers(list(chain.from_iterable(tables.text_rows(numbers))), header[labels:], file)
+    return (
+        Layout(header, labels),
+        tables.text_rows(frame.iloc[:, :labels]),
+        np.require(values, requirements="W"),
+    )
+
+
+def _numbers(cells: Row, columns: Row, file: str | Path) -> Floats:
+    values, unreadable = to_numbers(cells, decimal_mark(cells, ""))
+    for cell in np.flatnonzero(unreadable):
+        row, column = divmod(cell, len(columns))
+        raise InputError(
+            f"{file}, data row {row + 1}, column {columns[column]!r} holds {not_a_number(cells[cell])}"
+        )
+    return values.reshape(-1, len(columns))
+
+
+def write_expression(file: str | Path, frame: pd.DataFrame) -> None:
+    """Gzipped TSV with features in rows, to 7 significant digits. Equal values give equal bytes."""
+    values = frame.to_numpy()
+    step = max(1, _VALUES_PER_WRITE // values.shape[1])
+    options = pyarrow.csv.WriteOptions(include_header=False, delimiter="\t")
+    with (
+        atomic(file) as partial,
+        partial.open("wb") as raw,
+        gzip.GzipFile("", "wb", compresslevel=1, fileobj=raw, mtime=0) as handle,
+    ):
+        handle.write(b"\t".join(map(_label, ["feature", *frame.columns])) + b"\n")
+        for start in range(0, len(values), step):
+            columns = np.ascontiguousarray(values[start : start + step].T, dtype=np.float32)
+            table = pa.table({str(j): pa.array(column, from_pandas=True) for j, column in enumerate(columns)})
+            text = io.BytesIO()
+            pyarrow.csv.write_csv(table, text, options)
+            rows = zip(frame.index[start : start + step], text.getvalue().splitlines(), strict=True)
+            handle.write(b"".join(b"%s\t%s\n" % (_label(name), row) for name, row in rows))
+
+
+def _label(name: object) -> bytes:
+    text = as_text(str(name))
+    return ('"' + text.replace('"', '""') + '"' if re.search(r'["\t\r\n]', text) else text).encode()
