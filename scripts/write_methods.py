@@ -1,0 +1,26 @@
+"""A Methods paragraph, as a section of the report and as plain text."""
+
+from survsieve.cohort.store import load_cohort
+from survsieve.config.evidence import EvidenceKeys
+from survsieve.config.methods import load_methods
+from survsieve.io.tsv import read_table
+from survsieve.job import atomic, logged
+from survsieve.report.methods_text import describe
+from survsieve.report.section import Section
+
+with logged(snakemake.log[0]):
+    paragraph, references = describe(
+        load_cohort(snakemake.input.cohort),
+        load_methods(snakemake.params.methods),
+        EvidenceKeys.model_validate_json(snakemake.params.settings),
+        snakemake.params.seed,
+        read_table(snakemake.input.evidence, ["method"]),
+        [read_table(file, ["method"]) for file in snakemake.input.scores],
+    )
+    section = Section(snakemake.output.section, f"Cohort {snakemake.wildcards.cohort}")
+    section.heading("Methods")
+    section.text(paragraph)
+    section.text(" ".join(references))
+    section.save()
+    with atomic(snakemake.output.text) as partial:
+        partial.write_text("\n".join([paragraph, "", *references, ""]), encoding="utf-8")

@@ -1,0 +1,74 @@
+from survsieve.config.evidence import EvidenceKeys, check_validation
+
+try:
+    check_validation(ANALYSED)
+except InputError as error:
+    print(f"survsieve: {error}", file=sys.stderr)
+    sys.exit(1)
+
+RERUN_CODE = FIT_CODE + fingerprint("validation/reruns.py", "validation/noise.py", "validation/clinical.py")
+VALIDATION_CODE = FIT_CODE + fingerprint("validation")
+
+
+def rerun_of(cohort, name):
+    reruns = COHORTS[cohort].controls | COHORTS[cohort].validations
+    if name not in reruns:
+        raise WorkflowError(f"the config of cohort {cohort} does not ask for {name}")
+    return reruns[name]
+
+
+def rerun_fits(cohort, name, method):
+    """An external cohort tests the cohort's own lists, so it needs no fit of its own."""
+    folder = "fits" if rerun_of(cohort, name).external else f"fits/{name}"
+    return f"results/cohorts/{cohort}/{folder}/{method.fit.id}.npz"
+
+
+def each_method(path):
+    """An input function: a cohort's file for each of its methods."""
+    return lambda w: [f"results/cohorts/{w.cohort}/{path.format(name)}" for name in methods_of(COHORTS[w.cohort])]
+
+
+def each_scheme(file):
+    return lambda w: [
+        f"results/cohorts/{w.cohort}/validation/{scheme}/{file}" for scheme in COHORTS[w.cohort].validations
+    ]
+
+
+def cohort_methods(wildcards):
+    return methods_json(methods_of(COHORTS[wildcards.cohort]).values())
+
+
+def other_lists(wildcards):
+    """Ridge keeps every feature, so its agreement says nothing."""
+    return {
+        name: f"results/cohorts/{wildcards.cohort}/selection/{name}.json"
+        for name, method in methods_of(COHORTS[wildcards.cohort]).items()
+        if name != wildcards.method and getattr(method, "penalty", None) != "ridge"
+    }
+
+
+def external_cohort(wildcards):
+    other = rerun_of(wildcards.cohort, wildcards.scheme).external
+    return [f"results/cohorts/{other}/cohort.npz"] if other else []
+
+
+def schemes_json(wildcards):
+    schemes = COHORTS[wildcards.cohort].validations
+    return json.dumps({name: rerun.model_dump(mode="json") for name, rerun in schemes.items()})
+
+
+def leading_scores(wildcards):
+    files = each_scheme("scores.tsv")(wildcards)
+    if not files:
+        raise WorkflowError(f"cohort {wildcards.cohort} has no nested_folds, holdout or external to validate on")
+    return files[0]
+
+
+for name, cohort in ANALYSED.items():
+    parts = {"evidence": 11, "methods": 99}
+    if cohort.refit_table:
+        parts["refits"] = 12
+    if cohort.validations:
+        parts["validation"] = 20
+        EXTRA_TARGETS.append(f"results/cohorts/{name}/validation.tsv")
+    SECTIONS += [(f"cohort {name}", rank, f"results/figures/cohorts/{name}/{part}") for part, rank in parts.items()]

@@ -1,0 +1,56 @@
+"""Run the whole selection again. Fits are stored, so that methods share them and a new rule costs none."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from survsieve.cohort.store import PreparedCohort
+from survsieve.config.evidence import Rerun
+from survsieve.config.fits import Fit
+from survsieve.data import Bools, Dataset
+from survsieve.errors import InputError
+from survsieve.seeds import stream
+from survsieve.selection.choice import DETAIL, Arrays
+from survsieve.selection.resampling import assign_folds
+from survsieve.selection.run import run_fit
+from survsieve.validation.noise import permute_outcome
+
+
+def partitions(cohort: PreparedCohort, rerun: Rerun, seed: int) -> list[tuple[Bools, Bools]]:
+    """Training and test samples, the same for every method."""
+    data = cohort.data
+    if rerun.holdout:
+        from survsieve.validation.clinical import held_out  # pandas, which the other reruns do without
+
+        return [held_out(cohort.clinical, rerun.holdout)]
+    cases = int(data.event.sum())
+    count = min(rerun.count, cases, data.n - cases if data.family == "binomial" else cases)
+    folds = assign_folds(data, max(count, 2), stream(seed, "outer folds"))
+    return [(folds != fold, folds == fold) for fold in np.unique(folds)]
+
+
+def noise_data(data: Dataset, seed: int, draw: int) -> Dataset:
+    return permute_outcome(data, stream(seed, "permutation", draw))
+
+
+def fit_reruns(
+    cohort: PreparedCohort, rerun: Rerun, settings: Fit, seed: int, draws: Iterable[int]
+) -> list[Arrays | str]:
+    """A fit per rerun, or the reason why it failed. `draws` is range(rerun.count), which may show progress."""
+    fits: list[Arrays | str] = []
+    for draw, data in zip(draws, _training_sets(cohort, rerun, seed), strict=False):
+        try:
+            fit = run_fit(data, settings, seed, rerun.kind, draw)
+        except InputError as error:
+            fits.append(str(error))
+        else:
+            fits.append({key: values for key, values in fit.items() if not key.startswith(DETAIL)})
+    return fits
+
+
+def _training_sets(cohort: PreparedCohort, rerun: Rerun, seed: int) -> Iterator[Dataset]:
+    if rerun.kind == "repeats":
+        return (cohort.data for _ in range(rerun.count))
+    if rerun.kind == "noise":
+        return (noise_data(cohort.data, seed, draw) for draw in range(rerun.count))
+    return (cohort.data.take(train) for train, _ in partitions(cohort, rerun, seed))
