@@ -30,9 +30,16 @@ rule weigh_list:
         genes="results/cohorts/{cohort}/selection/{method}.tsv",
         facts="results/cohorts/{cohort}/selection/{method}.json",
         others=lambda w: list(other_lists(w).values()),
-        fits=lambda w: [rerun_fits(w.cohort, name, methods_of(COHORTS[w.cohort])[w.method]) for name in COHORTS[w.cohort].controls],
+        fits=lambda w: [
+            rerun_fits(w.cohort, name, methods_of(COHORTS[w.cohort])[w.method])
+            for name in COHORTS[w.cohort].controls
+        ],
     output:
-        genes=report("results/cohorts/{cohort}/evidence/{method}.tsv", category="Cohort {cohort}", labels={"gene list": "{method}, with evidence"}),
+        genes=report(
+            "results/cohorts/{cohort}/evidence/{method}.tsv",
+            category="Cohort {cohort}",
+            labels={"gene list": "{method}, with evidence"},
+        ),
         facts="results/cohorts/{cohort}/evidence/{method}.json",
     log:
         "logs/cohorts/{cohort}/evidence/{method}.log",
@@ -71,7 +78,9 @@ rule validate_lists:
     input:
         cohort="results/cohorts/{cohort}/cohort.npz",
         external=external_cohort,
-        fits=lambda w: [rerun_fits(w.cohort, w.scheme, method) for method in methods_of(COHORTS[w.cohort]).values()],
+        fits=lambda w: [
+            rerun_fits(w.cohort, w.scheme, method) for method in methods_of(COHORTS[w.cohort]).values()
+        ],
     output:
         scores="results/cohorts/{cohort}/validation/{scheme}/scores.tsv",
         predictions="results/cohorts/{cohort}/validation/{scheme}/predictions.tsv",
@@ -102,7 +111,11 @@ rule publish_validation:
     input:
         scores=leading_scores,
     output:
-        table=report("results/cohorts/{cohort}/validation.tsv", category="Cohort {cohort}", labels={"table": "validation"}),
+        table=report(
+            "results/cohorts/{cohort}/validation.tsv",
+            category="Cohort {cohort}",
+            labels={"table": "validation"},
+        ),
     log:
         "logs/cohorts/{cohort}/validation.log",
     conda:

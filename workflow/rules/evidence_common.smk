@@ -25,7 +25,9 @@ def rerun_fits(cohort, name, method):
 
 def each_method(path):
     """An input function: a cohort's file for each of its methods."""
-    return lambda w: [f"results/cohorts/{w.cohort}/{path.format(name)}" for name in methods_of(COHORTS[w.cohort])]
+    return lambda w: [
+        f"results/cohorts/{w.cohort}/{path.format(name)}" for name in methods_of(COHORTS[w.cohort])
+    ]
 
 
 def each_scheme(file):
@@ -60,7 +62,9 @@ def schemes_json(wildcards):
 def leading_scores(wildcards):
     files = each_scheme("scores.tsv")(wildcards)
     if not files:
-        raise WorkflowError(f"cohort {wildcards.cohort} has no nested_folds, holdout or external to validate on")
+        raise WorkflowError(
+            f"cohort {wildcards.cohort} has no nested_folds, holdout or external to validate on"
+        )
     return files[0]
 
 
@@ -71,4 +75,6 @@ for name, cohort in ANALYSED.items():
     if cohort.validations:
         parts["validation"] = 20
         EXTRA_TARGETS.append(f"results/cohorts/{name}/validation.tsv")
-    SECTIONS += [(f"cohort {name}", rank, f"results/figures/cohorts/{name}/{part}") for part, rank in parts.items()]
+    SECTIONS += [
+        (f"cohort {name}", rank, f"results/figures/cohorts/{name}/{part}") for part, rank in parts.items()
+    ]
