@@ -8,7 +8,7 @@ from typing import Annotated, Any, ClassVar, Self
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from survsieve.config.base import Name, Settings, parse, require_unique
-from survsieve.config.fits import CriterionFit, CvFit, Fit, StabilityFit
+from survsieve.config.fits import BudgetFit, CriterionFit, CvFit, Fit, PlsFit, StabilityFit, UntunedRidgeFit
 from survsieve.errors import InputError
 from survsieve.lookup import resolve
 
@@ -18,8 +18,10 @@ NO_GUARANTEE = "No control of false discoveries: "
 class Method(Settings):
     """A subclass also inherits from the `Fit` that it reads."""
 
-    name: Name
-    method: str
+    name: Name = Field(
+        description="names the method's files and its lines in figures; the method if left out"
+    )
+    method: str = Field(description="the method that this entry is a variant of")
     chooser: ClassVar[str]  # imports (arrays, settings) -> Choice
     fit_type: ClassVar[type[Fit]]
     families: ClassVar[tuple[str, ...]] = ("cox", "gaussian", "binomial")
@@ -59,6 +61,19 @@ class CvOneSe(Cv):
     chooser = "survsieve.selection.cv_rules:one_standard_error"
 
 
+class Ridge(Cv):
+    chooser = "survsieve.selection.listed:ridge"
+    tune: bool = Field(True, description="false skips the cross-validation, which cannot change the list")
+
+    @property
+    def fit(self) -> Fit:
+        return super().fit if self.tune else UntunedRidgeFit()
+
+    @property
+    def guarantee(self) -> str:
+        return NO_GUARANTEE + "ridge shrinks coefficients but keeps every feature that varies."
+
+
 class Pcvl(Method, CvFit):
     chooser = "survsieve.selection.cv_rules:pcvl"
     fit_type = CvFit
@@ -94,7 +109,9 @@ class Ebic(Method, CriterionFit):
 class Stability(Method, StabilityFit):
     chooser = "survsieve.selection.stability:choose"
     fit_type = StabilityFit
-    threshold: float = Field(0.6, gt=0.5, le=1)
+    threshold: float = Field(
+        0.6, gt=0.5, le=1, description="the share of half-samples that must select a feature"
+    )
 
     @property
     def guarantee(self) -> str:
@@ -102,6 +119,26 @@ class Stability(Method, StabilityFit):
             "Bounds the expected number of false picks, not their share, and only if null features are "
             "exchangeable; at the default size and a threshold of 0.6 that bound is 4."
         )
+
+
+class Budget(Method, BudgetFit):
+    chooser = "survsieve.selection.listed:choose"
+    fit_type = BudgetFit
+    families = ("gaussian", "binomial")
+
+    @property
+    def guarantee(self) -> str:
+        return NO_GUARANTEE + "nothing is tuned, and the length of the list depends on the units of the data."
+
+
+class Pls(Method, PlsFit):
+    chooser = "survsieve.selection.listed:choose"
+    fit_type = PlsFit
+    families = ("gaussian", "binomial")
+
+    @property
+    def guarantee(self) -> str:
+        return NO_GUARANTEE + "it keeps the features with more votes than average, even in pure noise."
 
 
 @dataclass(frozen=True)
@@ -126,11 +163,14 @@ METHODS = {
     "knockoff": Entry("survsieve.config.error_control:Knockoff", "#000000"),
     "crt": Entry("survsieve.config.error_control:Crt", "#D55E00"),
     "lasso": Entry(f"{_HERE}:Cv", "#E69F00", {"penalty": "lasso"}),
-    "ridge": Entry(f"{_HERE}:Cv", "#888888", {"penalty": "ridge"}),
+    "ridge": Entry(f"{_HERE}:Ridge", "#888888", {"penalty": "ridge"}),
     "enet": Entry(f"{_HERE}:Cv", "#44AA99", {"penalty": "enet"}),
     "alasso": Entry(f"{_HERE}:Cv", "#AA4499", {"penalty": "alasso"}),
     "scad": Entry(f"{_HERE}:Cv", "#6699CC", {"penalty": "scad"}),
     "mcp": Entry(f"{_HERE}:Cv", "#661100", {"penalty": "mcp"}),
+    "enet_budget": Entry(f"{_HERE}:Budget", "#004488", {"penalty": "enet"}),
+    "alasso_budget": Entry(f"{_HERE}:Budget", "#EE6677", {"penalty": "alasso"}),
+    "pls": Entry(f"{_HERE}:Pls", "#997700"),
 }
 
 
@@ -147,6 +187,8 @@ def parse_method(value: Any) -> Method:
         if given.setdefault(key, fixed) != fixed:
             raise InputError(f"method {method} fixes {key}, so it cannot be {given[key]!r}")
     settings: type[Method] = resolve(entry.settings)
+    if "penalty" in given and "penalty" not in settings.model_fields:
+        raise InputError(f"method {method} takes no penalty, so it is not defined for {given['penalty']}")
     return parse(settings, {"name": method, **given})
 
 
