@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from survsieve.data import FAMILIES, Dataset, Floats, Ints
+from survsieve.data import FAMILIES, Bools, Dataset, Floats, Ints
 from survsieve.jit import inner_kernel, kernel
 from survsieve.models import cox
-from survsieve.models.vectors import exponentiate, padded, sum_of_logs
+from survsieve.models.vectors import LANES, exponentiate, sum_of_logs
 
 COX, GAUSSIAN, BINOMIAL = (FAMILIES.index(name) for name in ("cox", "gaussian", "binomial"))
 
@@ -28,11 +28,24 @@ def row_order(data: Dataset) -> Ints:
 
 def make_likelihood(data: Dataset, rows: Ints) -> Likelihood:
     """The likelihood of some rows, which must come in `row_order`."""
-    y = data.event[rows].astype(np.float64) if data.family == "cox" else data.y[rows]
-    bounds, ties = cox.find_ties(data.y[rows], y, data.strata[rows])
-    buffers = np.zeros((2, 4, padded(len(rows))))
-    sets = cox.RiskSets(bounds, ties, data.ties == "efron")
-    return Likelihood(FAMILIES.index(data.family), y, sets, buffers[0], buffers[1])
+    return assemble(*outcome_of(data), rows)
+
+
+def outcome_of(data: Dataset) -> tuple[int, bool, Floats, Bools, Ints]:
+    """What `assemble` needs of a data set."""
+    return FAMILIES.index(data.family), data.ties == "efron", data.y, data.event, data.strata
+
+
+@kernel
+def assemble(family: int, efron: bool, outcome: Floats, event: Bools, strata: Ints, rows: Ints) -> Likelihood:
+    n = len(rows)
+    time, y, stratum = np.empty(n), np.empty(n), np.empty(n, np.int64)
+    for i, row in enumerate(rows):
+        time[i], stratum[i] = outcome[row], strata[row]
+        y[i] = event[row] if family == COX else outcome[row]
+    bounds, ties = cox.find_ties(time, y, stratum)
+    shape = 4, (n + LANES - 1) // LANES * LANES
+    return Likelihood(family, y, cox.RiskSets(bounds, ties, efron), np.zeros(shape), np.zeros(shape))
 
 
 def saturated_loss(likelihood: Likelihood) -> float:
@@ -47,9 +60,9 @@ def minus_two_log_likelihood(family: str, loss: Floats, n: int) -> Floats:
 def unpenalized_columns(data: Dataset) -> Floats:
     """Adjusters; outside Cox models, which absorb them, also stratum indicators and last the intercept."""
     if data.family == "cox":
-        return data.adjust
+        return np.ascontiguousarray(data.adjust)
     indicators = data.strata[:, None] == np.unique(data.strata)[1:]
-    return np.column_stack([data.adjust, indicators, np.ones(data.n)])
+    return np.ascontiguousarray(np.column_stack([data.adjust, indicators, np.ones(data.n)]))
 
 
 @inner_kernel

@@ -12,6 +12,7 @@ from survsieve.data import Bools, Dataset, Floats, Ints
 from survsieve.errors import InputError
 from survsieve.models import solver, working_set
 from survsieve.models.likelihood import make_likelihood, row_order, saturated_loss, unpenalized_columns
+from survsieve.models.moments import subset_scaling
 from survsieve.models.path import Path
 from survsieve.models.penalties import SHAPES, Penalty
 from survsieve.models.screening import Features, quantize
@@ -19,6 +20,8 @@ from survsieve.models.working_set import Sample
 
 TOLERANCE = 5e-5  # of lambda; the promise to users is 1e-4
 WIDEST_STEP = 0.7  # a longer jump between lambdas is bridged, because few features should enter at once
+# After a short step, one scan that keeps every feature within SLACK of lambda usually covers the whole solve.
+SHORT_STEP, SLACK = 0.92, 0.08
 DEFAULT_GAMMA = {"lasso": 0.0, "scad": 3.7, "mcp": 3.0}
 NOT_CONVERGED = "the solver did not converge; the data may be separable at this lambda"
 
@@ -45,7 +48,8 @@ class Design:
         step, self.mean, self.deviation = quantize(data.X, codes)
         self.features = Features(data.X, codes, step)
         self.order = row_order(data)
-        self.inverse_scale = self._sample(self.order, self.mean, self.deviation).inverse_scale
+        varies = self.deviation > 1e-13 * np.abs(self.mean)
+        self.inverse_scale = varies / np.where(varies & standardize, self.deviation, 1.0)
         self.unpenalized = unpenalized_columns(data)
         # glmnet scales penalty factors to sum to the number of columns, adjusters included.
         self.unit_weights = np.full(data.p, 1 + data.adjust.shape[1] / data.p)
@@ -57,28 +61,16 @@ class Design:
 
     def samples(self, members: Bools, predict: bool = False) -> Iterator[tuple[Sample, int]]:
         """For each row of a membership matrix: its rows, standardized afresh, and their number."""
-        for start in range(0, len(members), 50):
-            batch = members[start : start + 50]
-            for member, mean, deviation in zip(batch[:, self.order], *self._moments(batch), strict=True):
-                rows = self.order[member]
-                everyone = np.concatenate([rows, self.order[~member]]) if predict else rows
-                yield self._sample(everyone, mean, deviation), len(rows)
+        for member, mean, inverse in zip(members[:, self.order], *self.scaling(members), strict=True):
+            rows = self.order[member]
+            yield (
+                Sample(np.concatenate([rows, self.order[~member]]) if predict else rows, mean, inverse),
+                len(rows),
+            )
 
-    def _moments(self, members: Bools) -> tuple[Floats, Floats]:
-        """Means and standard deviations of all subsets at once, from two matrix products."""
-        shares = members / members.sum(axis=1, keepdims=True)
-        mean, square = np.empty((2, len(members), self.data.p))
-        for start in range(0, self.data.p, 256):
-            tile = slice(start, start + 256)
-            centred = self.data.X[:, tile] - self.mean[tile]
-            mean[:, tile] = shares @ centred
-            square[:, tile] = shares @ np.square(centred, out=centred)
-        variance = square - mean**2
-        return mean + self.mean, np.sqrt(variance * (variance > 1e-12 * square))
-
-    def _sample(self, rows: Ints, mean: Floats, deviation: Floats) -> Sample:
-        varies = deviation > 1e-13 * np.abs(mean)
-        return Sample(rows, mean, varies / np.where(varies, deviation if self.standardize else 1.0, 1.0))
+    def scaling(self, members: Bools) -> tuple[Floats, Floats]:
+        mean, inverse = subset_scaling(self.data.X, self.mean, np.ascontiguousarray(members))
+        return mean, inverse if self.standardize else np.sign(inverse)
 
 
 class Problem:
@@ -113,20 +105,14 @@ class Problem:
     def _start(self) -> None:
         """Load the unpenalized columns and fit them alone."""
         p, free = self.design.data.p, self.design.unpenalized.shape[1]
-        self._ws = ws = working_set.allocate(free + min(p, 2 * self.n + 64, 448), len(self.sample.rows), p)
-        ws.count[:] = free, free, free, -1
-        if free:
-            columns = self.design.unpenalized[self.sample.rows]
-            mean, scale = columns[: self.n].mean(axis=0), columns[: self.n].std(axis=0)
-            scale[np.ptp(columns[: self.n], axis=0) == 0] = np.inf
-            if self.design.data.family != "cox":
-                mean[-1], scale[-1] = 0.0, 1.0
-                ws.beta[free - 1] = self.likelihood.y.mean() if self.design.data.family == "gaussian" else 0.0
-            ws.columns[:free] = 0.0
-            ws.columns[:free, : len(columns)] = ((columns - mean) / scale).T
-            ws.feature[:free] = p + np.arange(free)
-            self._free_mean, self._free_inverse = mean, 1 / scale
-        null = self._follow(np.array([[np.inf, 1e-9 * self.n * self.unit, 0.0]]), p, -np.inf)[0]
+        self._ws = ws = working_set.allocate(
+            free + min(p + 8, 2 * self.n + 64, 448), len(self.sample.rows), p
+        )
+        scaling, has_intercept = np.empty((2, free)), self.design.data.family != "cox"
+        working_set.restart(ws, self.design.unpenalized, self.sample.rows, self.n, has_intercept, scaling)
+        self._free_mean, self._free_inverse = scaling
+        self.null_step = np.array([[np.inf, 1e-9 * self.n * self.unit, 0.0, 0.0]])
+        null = self._follow(self.null_step, p, -np.inf)[0]
         if not len(null.loss):
             raise InputError("the model of the adjusters alone does not converge")
         self.null_loss, self.null_residual = float(null.loss[0]), ws.residual[: self.n].copy()
@@ -169,7 +155,7 @@ class Problem:
         self._lambdas += wanted
         losses, predictors = [np.empty(0)], [np.empty((0, len(self.sample.rows)))]
         if not self.stop_reason and wanted:
-            schedule, keep = self._schedule(wanted, bridge)
+            schedule, keep = self.schedule(wanted, bridge)
             least_loss = self.null_loss - max_explained * max(self.null_loss - self.saturated_loss, 1e-300)
             for record in self._follow(
                 schedule, self.design.data.p if max_size is None else max_size, least_loss
@@ -181,7 +167,8 @@ class Problem:
                 predictors.append(record.predictors[points])
         return np.concatenate(losses), np.concatenate(predictors)
 
-    def _schedule(self, wanted: list[float], bridge: bool) -> tuple[Floats, Bools]:
+    def schedule(self, wanted: list[float], bridge: bool) -> tuple[Floats, Bools]:
+        """The solver's rows for the next lambdas, and which of them were asked for."""
         trail, rows, keep = self._trail, [], []
         floor = 1e-6 * self.unit  # keeps the tolerance reachable as lambda goes to 0
         # A Gaussian lasso path is piecewise linear in lambda; the others are nearer linear in its log.
@@ -195,7 +182,9 @@ class Problem:
                 if len(trail) > 1 and value > 0 and trail[-2] > last:
                     ratio = min((warp(value) - warp(last)) / (warp(last) - warp(trail[-2])), 1.5)
                 tolerance = max(self.tolerance * max(value, floor), 1e-12 * self.unit)
-                rows.append((self.n * value, self.n * tolerance, ratio))
+                rows.append(
+                    (self.n * value, self.n * tolerance, ratio, SLACK if value > SHORT_STEP * last else 0.0)
+                )
                 keep.append(near)
                 trail.append(value)
                 if near:
@@ -205,15 +194,7 @@ class Problem:
     def _follow(self, schedule: Floats, max_size: int, least_loss: float) -> list[solver.Record]:
         records = []
         while True:
-            points, room = len(schedule), len(schedule) * len(self._ws.order)
-            record = solver.Record(
-                np.zeros(points + 1, np.int64),
-                np.empty(room, np.int64),
-                np.empty(room),
-                np.empty(points),
-                np.empty(points),
-                np.empty((points, len(self.sample.rows))),
-            )
+            record = solver.new_record(len(schedule), len(self._ws.order), len(self.sample.rows))
             solved, status = solver.follow_path(
                 self._ws,
                 self.design.features,

@@ -7,9 +7,12 @@ reasoning.
 import math
 from typing import NamedTuple
 
+import numpy as np
+
 from survsieve.data import Floats, Ints
 from survsieve.jit import inner_kernel, kernel
-from survsieve.models import cholesky, penalties
+from survsieve.models import penalties
+from survsieve.models.direction import begin_pair, end_pair, find_direction
 from survsieve.models.likelihood import GAUSSIAN, Likelihood, evaluate
 from survsieve.models.penalties import LASSO, Penalty
 from survsieve.models.screening import Features
@@ -17,6 +20,7 @@ from survsieve.models.vectors import add_scaled, clear, copy, dot
 from survsieve.models.working_set import (
     ACTIVE,
     HELD,
+    PAIRS,
     UNPENALIZED,
     WASTED,
     Sample,
@@ -30,7 +34,7 @@ from survsieve.models.working_set import (
 
 DONE, FULL, FAILED, STOPPED = range(4)
 MAX_ITERATIONS = 2000
-SLACK = 0.08  # candidates are the features within this share of lambda of entering
+LATE_SLACK = 0.01  # of lambda: near convergence, gradients hardly move after a scan
 
 
 class Record(NamedTuple):
@@ -42,6 +46,18 @@ class Record(NamedTuple):
     loss: Floats
     violation: Floats
     predictors: Floats
+
+
+def new_record(points: int, capacity: int, n: int) -> Record:
+    offsets, features = np.zeros(points + 1, np.int64), np.empty(points * capacity, np.int64)
+    return Record(
+        offsets,
+        features,
+        np.empty(points * capacity),
+        np.empty(points),
+        np.empty(points),
+        np.empty((points, n)),
+    )
 
 
 @kernel
@@ -56,11 +72,10 @@ def follow_path(
     least_loss: float,
     record: Record,
 ) -> tuple[int, int]:
-    """Solve each (lambda, tolerance, extrapolation) row. Returns how many were solved, and why no more."""
+    """Solve each (lambda, tolerance, extrapolation, slack) row. Returns how many were solved, and why no more."""
     for point in range(len(schedule)):
-        strength, tolerance = schedule[point, 0], schedule[point, 1]
         _extrapolate(ws, schedule[point, 2] if penalty.shape == LASSO else 0.0)
-        status, loss, violation = _solve(ws, features, sample, likelihood, penalty, strength, tolerance)
+        status, loss, violation = _solve(ws, features, sample, likelihood, penalty, schedule[point])
         if status != DONE:
             return point, status
         end = record.offsets[point]
@@ -93,24 +108,27 @@ def _solve(
     sample: Sample,
     likelihood: Likelihood,
     penalty: Penalty,
-    strength: float,
-    tolerance: float,
+    step: Floats,
 ) -> tuple[int, float, float]:
     """Iterate until no optimality condition, of any feature, is missed by more than the tolerance."""
+    strength, tolerance, first_slack = step[0], step[1], step[3]
     n, level, ridge = len(likelihood.y), strength * penalty.l1, strength * penalty.l2
     if strength == math.inf:  # the unpenalized columns alone
         level, ridge = math.inf, 0.0
     loss, objective = _objective(ws, likelihood, penalty, level, ridge)
     slack, last_error, stale = -1.0, math.inf, ws.count[WASTED] < 0
+    whole_step, ws.count[PAIRS] = False, 0
     constant_hessian = likelihood.family == GAUSSIAN and ridge == 0
     for iteration in range(MAX_ITERATIONS):
         if not objective < math.inf:
             break
         error = _pull(ws, penalty, level, ridge)
+        if whole_step and not stale:
+            end_pair(ws)
         drift = _drift(ws, n)
         slack -= drift
-        if level < math.inf and slack < 0 and (iteration == 0 or error <= 30 * tolerance):
-            slack = SLACK * level + tolerance
+        if level < math.inf and slack < 0 and (iteration == 0 or error <= 100 * tolerance):
+            slack = (first_slack if iteration == 0 else LATE_SLACK) * level + tolerance
             if not refresh_candidates(ws, features, sample, penalty.weights, n, level, slack):
                 return FULL, loss, error
         excess = _check_candidates(ws, level, drift)
@@ -120,14 +138,16 @@ def _solve(
             # Renew the Hessian once the steps lost to an old one have cost as much as renewing it.
             ws.count[WASTED] += iteration >= 2
             slow = penalty.shape == LASSO and error > 0.7 * last_error
-            stale = stale or slow or ws.count[WASTED] > 1 + ws.count[ACTIVE] // 12
+            stale = stale or slow or ws.count[WASTED] > 1 + ws.count[ACTIVE] // 8
         if stale:
             refactor(ws, likelihood, ridge)
         size = ws.count[ACTIVE]
         if excess > tolerance:
             _admit(ws, likelihood, level, ridge, max(tolerance, 0.1 * excess), error <= tolerance)
         last_error = max(error, excess) if ws.count[ACTIVE] == size else math.inf
-        _newton_step(ws)
+        whole_step = _newton_step(ws)
+        if whole_step:
+            begin_pair(ws)
         loss, objective, stale = _line_search(ws, likelihood, penalty, level, ridge, objective)
     return FAILED, loss, math.inf
 
@@ -194,7 +214,7 @@ def _admit(
     ws: WorkingSet, likelihood: Likelihood, level: float, ridge: float, least: float, insist: bool
 ) -> None:
     """Activate the candidates whose excess passes `least`, the largest first."""
-    for _ in range(4 + ws.count[ACTIVE] // 4):
+    for _ in range(8 + ws.count[ACTIVE] // 2):
         best, excess = -1, least
         for position in range(ws.count[ACTIVE], ws.count[HELD]):
             slot = ws.order[position]
@@ -211,14 +231,14 @@ def _admit(
 
 
 @inner_kernel
-def _newton_step(ws: WorkingSet) -> None:
-    """Minimize the quadratic model within the orthant; a coefficient that reaches zero leaves."""
+def _newton_step(ws: WorkingSet) -> bool:
+    """Minimize the quadratic model within the orthant. A coefficient that reaches zero leaves; true if none did."""
+    size_before = ws.count[ACTIVE]
     for position in range(ws.count[HELD]):
         ws.before_step[ws.order[position]] = ws.beta[ws.order[position]]
     while True:
         size = ws.count[ACTIVE]
-        copy(ws.step[:size], ws.pull)
-        cholesky.solve(ws.factor, ws.step, size)
+        find_direction(ws)
         length, blocking = 1.0, -1
         for position in range(ws.count[UNPENALIZED], size):
             slot = ws.order[position]
@@ -228,9 +248,10 @@ def _newton_step(ws: WorkingSet) -> None:
             slot = ws.order[position]
             moved = ws.beta[slot] + length * ws.step[position]
             ws.beta[slot] = 0.0 if ws.sign[slot] * moved < 0 else moved
-            ws.pull[position] *= 1 - length
         if blocking < 0:
-            return
+            return size == size_before
+        for position in range(size):
+            ws.pull[position] *= 1 - length
         deactivate(ws, blocking)
 
 

@@ -9,13 +9,14 @@ from typing import NamedTuple
 import numpy as np
 
 from survsieve.data import Floats, Ints
-from survsieve.jit import inner_kernel
+from survsieve.jit import inner_kernel, kernel
 from survsieve.models import cholesky
 from survsieve.models.likelihood import Likelihood, curvature, whiten
 from survsieve.models.screening import Features, scan
 from survsieve.models.vectors import clear, copy, padded
 
-ACTIVE, HELD, UNPENALIZED, WASTED = range(4)  # entries of `count`
+ACTIVE, HELD, UNPENALIZED, WASTED, PAIRS = range(5)  # entries of `count`
+MEMORY = 6  # steps that correct an old Hessian
 
 
 class Sample(NamedTuple):
@@ -40,6 +41,8 @@ class WorkingSet(NamedTuple):
     pull: Floats  # by position: minus the gradient of the objective
     step: Floats  # by position
     cosines: Floats
+    past_steps: Floats  # the last few, by position
+    past_changes: Floats  # what each did to the gradient
     roots: Floats  # by position: the whitened columns
     factor: Floats
     predictor: Floats
@@ -55,7 +58,7 @@ def allocate(capacity: int, n: int, p: int) -> WorkingSet:
     predictor, residual, last_residual = _aligned(3, width)
     predictor[:] = residual[:] = last_residual[:] = 0.0
     return WorkingSet(
-        np.zeros(4, np.int64),
+        np.zeros(5, np.int64),
         np.arange(capacity),
         np.zeros(capacity, np.int64),
         _aligned(capacity, width),
@@ -68,6 +71,8 @@ def allocate(capacity: int, n: int, p: int) -> WorkingSet:
         pull,
         step,
         cosines,
+        np.empty((MEMORY, capacity)),
+        np.empty((MEMORY, capacity)),
         _aligned(capacity, width),
         _aligned(capacity, padded(capacity) + 8),  # a power-of-two stride would thrash the cache
         predictor,
@@ -92,6 +97,33 @@ def enlarge(old: WorkingSet, capacity: int) -> WorkingSet:
     return new
 
 
+@kernel
+def restart(
+    ws: WorkingSet, unpenalized: Floats, rows: Ints, n: int, has_intercept: bool, scaling: Floats
+) -> None:
+    """Hold only the unpenalized columns, standardized; `scaling` gets their means and inverse scales."""
+    free, p = unpenalized.shape[1], len(ws.held)
+    for position in range(ws.count[UNPENALIZED], ws.count[HELD]):
+        ws.held[ws.feature[ws.order[position]]] = 0
+    ws.count[ACTIVE] = ws.count[HELD] = ws.count[UNPENALIZED] = free
+    ws.count[WASTED] = -1  # no Hessian yet
+    for slot in range(free):
+        column, mean, squares = ws.columns[slot], 0.0, 0.0
+        clear(column)
+        for i in range(len(rows)):
+            column[i] = unpenalized[rows[i], slot] - unpenalized[rows[0], slot]
+            mean += column[i] / n if i < n else 0.0
+        for i in range(n):
+            squares += (column[i] - mean) ** 2 / n
+        inverse = 1 / np.sqrt(squares) if squares > 0 else 0.0
+        intercept = has_intercept and slot == free - 1
+        for i in range(len(rows)):
+            column[i] = 1.0 if intercept else (column[i] - mean) * inverse
+        scaling[0, slot] = 0.0 if intercept else mean + unpenalized[rows[0], slot]
+        scaling[1, slot] = 1.0 if intercept else inverse
+        ws.feature[slot], ws.beta[slot] = p + slot, 0.0
+
+
 @inner_kernel
 def refresh_candidates(
     ws: WorkingSet, features: Features, sample: Sample, weights: Floats, n: int, level: float, slack: float
@@ -104,16 +136,26 @@ def refresh_candidates(
         scanned[j] = bound + slack - level * weights[j] if bound > 0 else -np.inf
     for position in range(ws.count[HELD] - 1, ws.count[ACTIVE] - 1, -1):
         j = ws.feature[ws.order[position]]
-        if scanned[j] < -slack:
+        if scanned[j] < -0.2 * level:  # a near miss stays, as it would soon be loaded again
             ws.held[j] = 0
             ws.count[HELD] -= 1
             swap(ws.order, position, ws.count[HELD])
-    for j in range(len(weights)):
-        if scanned[j] > 0 and not ws.held[j]:
-            if ws.count[HELD] == len(ws.order):
-                return False
-            _load(ws, features, sample, j, weights[j])
+    for start in range(0, len(weights), 32):
+        if _any_positive(scanned[start : start + 32]):  # few are, so test a vector at a time
+            for j in range(start, min(start + 32, len(weights))):
+                if scanned[j] > 0 and not ws.held[j]:
+                    if ws.count[HELD] == len(ws.order):
+                        return False
+                    _load(ws, features, sample, j, weights[j])
     return True
+
+
+@inner_kernel
+def _any_positive(values: Floats) -> bool:
+    found = False
+    for i in range(len(values)):
+        found |= values[i] > 0
+    return found
 
 
 @inner_kernel
@@ -146,7 +188,7 @@ def refactor(ws: WorkingSet, likelihood: Likelihood, ridge: float) -> None:
     curvature(likelihood)
     for position in range(ws.count[ACTIVE]):
         _factor_row(ws, likelihood, position, ws.order[position], ridge)
-    ws.count[WASTED] = 0
+    ws.count[WASTED] = ws.count[PAIRS] = 0
 
 
 @inner_kernel
@@ -156,6 +198,7 @@ def activate(ws: WorkingSet, likelihood: Likelihood, position: int, ridge: float
     if not _factor_row(ws, likelihood, size, ws.order[position], ridge) and not insist:
         return False
     swap(ws.order, position, size)
+    ws.count[PAIRS] = 0
     ws.count[ACTIVE] += 1
     return True
 
@@ -169,3 +212,4 @@ def deactivate(ws: WorkingSet, position: int) -> None:
         copy(ws.roots[later], ws.roots[later + 1])
     ws.order[size - 1], ws.beta[slot], ws.bound[slot] = slot, 0.0, np.inf
     ws.count[ACTIVE] -= 1
+    ws.count[PAIRS] = 0

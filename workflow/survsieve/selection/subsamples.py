@@ -1,14 +1,15 @@
 """Selection frequencies over half-samples, tuned as R's lol package does it."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterator
 
 import numpy as np
 
 from survsieve.config.fits import StabilityFit
-from survsieve.data import Dataset, Floats
+from survsieve.data import Bools, Dataset, Floats
 from survsieve.errors import InputError
-from survsieve.models.penalized import prepare
+from survsieve.models.batch import tally_selections
+from survsieve.models.penalized import Model, prepare
 from survsieve.models.problem import Problem
 from survsieve.selection.choice import DETAIL, Arrays
 from survsieve.selection.resampling import complementary_halves
@@ -19,10 +20,12 @@ PATH_POINTS = 5  # warm starts on the way to the one lambda, and the points of t
 
 def fit(data: Dataset, settings: StabilityFit, generator: np.random.Generator) -> Arrays:
     members = complementary_halves(data, settings.subsamples + 1, generator)[0]
-    factors = (_weakened(data.p, settings.weakness, generator) for _ in members)
-    problems = prepare(data, settings).problems(members, factors=factors)
-    lambdas = _pilot(next(problems), settings.size or math.sqrt(0.8 * data.p))
-    frequency, direction = selection_frequencies(problems, lambdas, data.p)
+    model = prepare(data, settings)
+    factors = _weakened(data.p, settings.weakness, generator)
+    lambdas = _pilot(
+        next(model.problems(members[:1], factors=factors)), settings.size or math.sqrt(0.8 * data.p)
+    )
+    frequency, direction = selection_frequencies(model, members[1:], lambdas, factors)
     features = np.flatnonzero(frequency[:, -1] > 0.1)
     return {
         "lambdas": lambdas,
@@ -35,10 +38,11 @@ def fit(data: Dataset, settings: StabilityFit, generator: np.random.Generator) -
     }
 
 
-def _weakened(p: int, weakness: float, generator: np.random.Generator) -> Floats:
-    """Penalty factors that handicap a random half of the features."""
-    draws = generator.random(p)
-    return np.where(draws < np.partition(draws, p // 2)[p // 2], 1 / weakness, 1.0)
+def _weakened(p: int, weakness: float, generator: np.random.Generator) -> Iterator[Floats]:
+    """For each subsample, penalty factors that handicap a random half of the features."""
+    while True:
+        draws = generator.integers(2**32, size=p, dtype=np.uint32)
+        yield 1 + (1 / weakness - 1) * (draws < np.partition(draws, p // 2)[p // 2])
 
 
 def _pilot(problem: Problem, size: float) -> Floats:
@@ -51,20 +55,14 @@ def _pilot(problem: Problem, size: float) -> Floats:
     return np.geomspace(top, chosen, PATH_POINTS + 1)[1:]
 
 
-def selection_frequencies(problems: Iterable[Problem], lambdas: Floats, p: int) -> tuple[Floats, Floats]:
-    """The share of fits that select each feature at each lambda, and the sum of its coefficients' signs."""
-    counts, signs = np.zeros((p, len(lambdas))), np.zeros(p)
-    solved, fits = np.zeros(len(lambdas)), 0
-    for problem in problems:
-        path = problem.solve(lambdas, bridge=False)
-        penalized = path.features < p
-        features = path.features[penalized]
-        counts[features, path.points[penalized]] += 1
-        np.add.at(signs, features, np.sign(path.values[penalized]))
-        solved[: path.solved] += 1
-        fits += 1
-    if solved[-1] < fits / 2:
+def selection_frequencies(
+    model: Model, members: Bools, lambdas: Floats, factors: Iterator[Floats] | None = None
+) -> tuple[Floats, Floats]:
+    """The share of subsamples that select each feature at each lambda, and the sum of its coefficients' signs."""
+    penalties = (model._penalty(rows, None if factors is None else next(factors)) for rows in members)
+    counts, signs, solved = tally_selections(model.design, members, penalties, lambdas)
+    if solved[-1] < len(members) / 2:
         raise InputError(
-            f"only {solved[-1]:.0f} of {fits} subsample fits converged; ask for fewer features per fit"
+            f"only {solved[-1]:.0f} of {len(members)} subsample fits converged; ask for fewer features per fit"
         )
-    return counts / solved, signs
+    return counts.T / solved, signs

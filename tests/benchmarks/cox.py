@@ -1,0 +1,99 @@
+"""The Cox solver against glmnet, adelie and scikit-survival: same data, lambdas, folds and subsamples.
+
+uv run python tests/benchmarks/cox.py --rscript Rscript --rscript OTHER/bin/Rscript --adelie-python ENV/bin/python
+
+Times are CPU seconds on one thread, the best of up to five runs; peers run at their default tolerance.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from cox_peer import best_time
+
+import survsieve
+from survsieve.cohort import gse10846
+from survsieve.config.fits import CvFit
+from survsieve.config.simulations import Scenario
+from survsieve.data import make_dataset, survival_array
+from survsieve.models.threads import one_thread
+from survsieve.selection.cross_validation import cross_validate
+from survsieve.selection.resampling import assign_folds, complementary_halves
+from survsieve.simulation.generate import simulate
+
+HERE = Path(__file__).parent
+SHAPES = ("100x1000", "200x1000", "cohort", "412x20000")
+TASKS = ("first 50 lambdas", "whole path", "10-fold CV", "stability")
+ONE_THREAD = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+
+
+def load(shape, seed):
+    if shape == "cohort":
+        expression, clinical = gse10846.load()
+        kept = clinical["years"] > 0  # glmnet refuses a time of 0
+        return make_dataset(
+            expression[kept], survival_array(clinical["status"][kept] == "dead", clinical["years"][kept])
+        )
+    n, p = map(int, shape.split("x"))
+    return simulate(Scenario(n=n, p=p, rho=0.5), seed, 1)[0]
+
+
+def compare(data, peers, folder, seed):
+    X, y, generator = data.X, survival_array(data.event, data.y), np.random.default_rng(seed)
+    lambdas, folds = survsieve.path(X, y).lambdas, assign_folds(data, 10, generator)
+    # Weakening changes no cost, and the peers would need a copy of the matrix for it.
+    stability = {"method": "stability", "weakness": 1, "seed": seed}
+    inputs = {
+        "X": X,
+        "time": np.searchsorted(np.unique(data.y), data.y) / data.n + 1,
+        "event": data.event,
+        "lambdas": lambdas,
+        "folds": folds,
+        "halves": complementary_halves(data, 100, generator)[0],
+        "half_lambdas": survsieve.select(X, y, **stability).fit["lambdas"],
+    }
+    for name, values in inputs.items():
+        values.astype(float).tofile(folder / name)
+    ours = (
+        lambda: survsieve.path(X, y, lambdas[:50]),
+        lambda: survsieve.path(X, y, lambdas),
+        lambda: cross_validate(make_dataset(X, y), CvFit(), folds, lambdas),
+        lambda: survsieve.select(X, y, **stability),
+    )
+    with one_thread():
+        times = {"survsieve": [best_time(task) for task in ours]}
+    for command in peers:
+        output = subprocess.run([*command, folder], env=ONE_THREAD, check=True, stdout=subprocess.PIPE).stdout
+        times |= json.loads(output.splitlines()[-1])
+    return times
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rscript", action="append", default=[])
+    parser.add_argument("--adelie-python")
+    parser.add_argument("--shapes", nargs="+", default=SHAPES)
+    parser.add_argument("--seed", type=int, default=1)
+    options = parser.parse_args()
+    peers = [[rscript, HERE / "cox_peer.R"] for rscript in options.rscript]
+    peers += [[options.adelie_python, HERE / "cox_peer.py", "adelie"]] if options.adelie_python else []
+    peers += [[sys.executable, HERE / "cox_peer.py", "scikit-survival"]]
+    for shape in options.shapes:
+        with tempfile.TemporaryDirectory() as folder:
+            times = compare(load(shape, options.seed), peers, Path(folder), options.seed)
+        if shape == options.shapes[0]:
+            print(
+                f"| Data | Task | {' | '.join(times)} | Ratio to the fastest |\n|{'---|' * (len(times) + 3)}"
+            )
+        for task, (own, *others) in zip(TASKS, zip(*times.values(), strict=True), strict=True):
+            cells = " | ".join(f"{seconds:.3g}" for seconds in (own, *others))
+            print(f"| {shape} | {task} | {cells} | {min(others) / own:.1f} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
