@@ -36,7 +36,11 @@ class Scenario(Settings):
     )
     block_size: int = Field(50, ge=1)
     factors: int = Field(5, ge=1, le=1000, description="latent factors of the factors design")
+    factor_effect: float = Field(0.0, description="factors design: the first factor's own effect")
     cohort: Name | None = Field(None, description="plant the effects in this cohort's real features")
+    neighbour: float | None = Field(
+        None, gt=0, lt=1, description="with a cohort: plant only in features that have one this correlated"
+    )
     tail_df: float | None = Field(None, gt=2, description="Student t innovations in place of normal ones")
     coefficients: tuple[float, ...] | None = Field(None, description="the true effects; the Cox paper's six")
     q: int | None = Field(None, ge=0, description="instead: this many effects of alternating sign")
@@ -73,6 +77,10 @@ class Scenario(Settings):
                 raise ValueError(f"give {first} or {second}, not both")
         if self.cohort and (self.design != "blocks" or self.rho or self.tail_df or self.p_per_n):
             raise ValueError("a cohort brings its own covariates: leave out design, rho, tail_df and p_per_n")
+        if self.factor_effect and self.design != "factors":
+            raise ValueError("factor_effect belongs to the factors design")
+        if self.neighbour and (not self.cohort or self.spacing):
+            raise ValueError("neighbour needs a cohort, and spacing: null")
         if self.rho < 0 and self.design in ("equicorrelated", "factors"):
             raise ValueError(f"the {self.design} design needs rho of at least 0")
         if self.family != "cox" and (self.censored is not None or self.distinct_times):

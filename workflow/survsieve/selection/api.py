@@ -37,19 +37,31 @@ class Selection:
         features = choice.selected if self.names is None else self.names[choice.selected]
         return pd.DataFrame({"feature": features, **choice.evidence, "direction": choice.direction})
 
+    @cached_property
+    def groups(self) -> "pd.DataFrame":
+        """A row per group of near copies that holds a signal which no one member can claim (crt only)."""
+        import pandas as pd
+
+        rows = [
+            ((g.members if self.names is None else self.names[g.members]).tolist(), g.q_value, g.direction)
+            for g in self.choice.groups
+        ]
+        return pd.DataFrame(rows, columns=["features", "q_value", "direction"])
+
     @property
     def note(self) -> str:
         """Why the list is empty, or else what it guarantees."""
         return self.method.guarantee if len(self.choice.selected) else self.choice.why_empty
 
     def __repr__(self) -> str:
-        return f"Selection({self.method.name}: {len(self.selected)} features. {self.note})"
+        groups = f" and {len(self.choice.groups)} groups" if self.choice.groups else ""
+        return f"Selection({self.method.name}: {len(self.selected)} features{groups}. {self.note})"
 
 
 def select(
     X: Any,
     y: Any,
-    method: str = "stability",
+    method: str = "crt",
     *,
     family: str = "cox",
     ties: str = "breslow",

@@ -15,12 +15,22 @@ DETAIL = "detail_"
 
 
 @dataclass(frozen=True)
+class Group:
+    """Near copies of which at least one matters, though the data cannot tell which."""
+
+    members: Ints  # column positions; the first is the one that was tested
+    q_value: float
+    direction: int  # of the first
+
+
+@dataclass(frozen=True)
 class Choice:
     selected: Ints  # column positions, the strongest evidence first
     direction: Ints  # for each, +1 if higher values go with a higher hazard, response or odds; else -1
     evidence: Arrays = field(default_factory=dict)  # named columns, a value for each
     why_empty: str = ""  # shown only if nothing is selected
     settled: dict[str, float] = field(default_factory=dict)  # what the data decided, such as lambda
+    groups: tuple[Group, ...] = ()  # findings beside `selected`
 
 
 def choose_point(fit: Arrays, point: int, why_empty: str, **settled: float) -> Choice:

@@ -5,12 +5,14 @@ import numpy as np
 from survsieve.data import Bools, Dataset, Ints
 
 
-def _dealt(data: Dataset, count: int, generator: np.random.Generator) -> Ints:
-    """`count` shuffles of the rows, each grouped by event and stratum, ready to be dealt round like cards.
+def canonical_order(data: Dataset) -> Ints:
+    """Draws attach to the rows in this order, so that the order of the input does not matter."""
+    return np.lexsort((data.X[:, -1], data.X[:, 0], data.y, data.strata, data.event))
 
-    Draws attach to the rows in order of outcome, so the order of the input does not matter.
-    """
-    canonical = np.lexsort((data.X[:, -1], data.X[:, 0], data.y, data.strata, data.event))
+
+def _dealt(data: Dataset, count: int, generator: np.random.Generator) -> Ints:
+    """`count` shuffles of the rows, each grouped by event and stratum, ready to be dealt round like cards."""
+    canonical = canonical_order(data)
     group = (data.event * (data.strata.max() + 1) + data.strata)[canonical]
     return canonical[np.argsort(group + generator.random((count, data.n)), axis=1)]
 

@@ -47,8 +47,12 @@ def equicorrelated(scenario: Scenario, generator: np.random.Generator) -> Floats
 
 def factors(scenario: Scenario, generator: np.random.Generator) -> Floats:
     """Latent factors with random loadings explain a share rho of each feature's variance."""
+    return with_factors(scenario, generator)[0]
+
+
+def with_factors(scenario: Scenario, generator: np.random.Generator) -> tuple[Floats, Floats]:
+    """The factors design, and the factors behind it."""
     loadings = generator.standard_normal((scenario.factors, scenario.n_features))
-    common = generator.standard_normal((scenario.n, scenario.factors)) @ (
-        loadings / np.linalg.norm(loadings, axis=0)
-    )
-    return math.sqrt(scenario.rho) * common + math.sqrt(1 - scenario.rho) * _innovations(scenario, generator)
+    latent = generator.standard_normal((scenario.n, scenario.factors))
+    common = math.sqrt(scenario.rho) * (latent @ (loadings / np.linalg.norm(loadings, axis=0)))
+    return common + math.sqrt(1 - scenario.rho) * _innovations(scenario, generator), latent

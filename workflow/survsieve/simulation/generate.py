@@ -7,6 +7,7 @@ from survsieve.data import Dataset, Floats, Ints, make_dataset, survival_array
 from survsieve.errors import InputError
 from survsieve.lookup import resolve
 from survsieve.seeds import stream
+from survsieve.simulation.designs import with_factors
 
 BATCH_SHARE = 0.3  # of the features that a batch shifts, each by a standard normal amount
 
@@ -24,19 +25,23 @@ def simulate(
 ) -> tuple[Dataset, Ints]:
     """The data and the positions of the true features. `real` is the matrix of the scenario's cohort."""
     generator = stream(seed, "data", identity(scenario), replicate)
-    X = (
-        resolve(DESIGNS[scenario.design])(scenario, generator)
-        if real is None
-        else _draw(real, scenario, generator)
-    )
+    predictor, known = np.zeros(scenario.n), {}
+    if real is not None:
+        X = _draw(real, scenario, generator)
+    elif scenario.factor_effect:
+        X, latent = with_factors(scenario, generator)
+        predictor += scenario.factor_effect * latent[:, 0]
+    else:
+        X = resolve(DESIGNS[scenario.design])(scenario, generator)
     effects, p = np.array(scenario.effects), X.shape[1]
     if (len(effects) - 1) * (scenario.spacing or 1) >= p:
         raise InputError(f"the true features do not fit in the cohort's {p} features")
     if scenario.spacing:
         positions = scenario.spacing * np.arange(len(effects))
+    elif scenario.neighbour:
+        positions = _with_neighbours(X, len(effects), scenario.neighbour, generator)
     else:
         positions = generator.choice(p, len(effects), replace=False)
-    predictor, known = np.zeros(scenario.n), {}
     if scenario.batch:
         batch = generator.permutation(scenario.n) % 2 - 0.5
         X += np.outer(batch, generator.standard_normal(p) * (generator.random(p) < BATCH_SHARE))
@@ -62,6 +67,18 @@ def _draw(real: Floats, scenario: Scenario, generator: np.random.Generator) -> F
         X = X[:, np.sort(generator.choice(X.shape[1], scenario.p, replace=False))]
     X -= X.mean(axis=0)
     return X / np.maximum(np.sqrt(np.einsum("ij,ij->j", X, X) / len(X)), 1e-12)
+
+
+def _with_neighbours(X: Floats, count: int, least: float, generator: np.random.Generator) -> Ints:
+    """Random standardized features that each have a near copy, and are not near copies of one another."""
+    chosen: list[int] = []
+    for batch in np.array_split(generator.permutation(X.shape[1]), -(-X.shape[1] // 32)):
+        for feature, close in zip(batch, np.abs(X[:, batch].T @ X) >= least * len(X), strict=True):
+            if close.sum() > 1 and not close[chosen].any():
+                chosen.append(feature)
+        if len(chosen) >= count:
+            return np.array(chosen[:count], np.int64)
+    raise InputError(f"only {len(chosen)} features have a neighbour correlated {least} or more, not {count}")
 
 
 def _outcome(predictor: Floats, scenario: Scenario, generator: np.random.Generator) -> np.ndarray:
