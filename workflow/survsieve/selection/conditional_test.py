@@ -50,7 +50,7 @@ def test_features(covariates: Covariates, context: Context, features: Ints, shor
             covariates.genes,
             feature,
             shortlists[row],
-            context.basis[len(context.basis) - len(context.features) :],
+            covariates.genes[context.features].astype(float),
             factors,
             context.residual,
             covariates.freedom,

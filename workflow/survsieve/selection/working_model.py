@@ -10,7 +10,6 @@ from survsieve.models.likelihood import losses, make_likelihood, row_order
 from survsieve.models.problem import Design
 from survsieve.models.refit import Refitter, newton
 from survsieve.selection.covariate_law import EXPLAINED, Covariates, describe
-from survsieve.selection.ebic import size_penalty
 from survsieve.selection.model_search import Fitted, Space, search
 from survsieve.selection.resampling import canonical_order
 
@@ -18,9 +17,10 @@ MAX_SIZE = 50
 LASSO_STARTS = (8, 16, 24)  # sizes of the lasso supports from which the search also starts
 PATIENCE = 4
 PATIENCE_WITHOUT = 1
-GAMMA = 1.0
+DISCOUNT = 2.0
+CROWDING = 2.5
 TIE_BREAKS = 20
-SHARE = 2.0
+SHARE = 0.05
 DRIVER = 3.0  # |z| from which a latent factor joins the adjusters
 NOTHING = np.empty(0, np.int64)
 
@@ -64,7 +64,7 @@ class WorkingModel:
             design.features,
             order,
             design.features.step / covariates.length,
-            _costs(limit, data),
+            _costs(limit, int(events), data.p),
             refitter.adjusters_diverge,
         )
         starts = [NOTHING, *_lasso_supports(design, limit)]
@@ -111,10 +111,10 @@ def _untied(data: Dataset, generator: np.random.Generator) -> list[Dataset]:
     return [replace(data, y=time + draws[rank]) for draws in generator.random((TIE_BREAKS, data.n))]
 
 
-def _costs(limit: int, data: Dataset) -> Floats:
-    """The extended BIC's charges, kept from falling below the BIC's as a model takes in most features."""
-    steps = np.diff(size_penalty(np.arange(limit + 1), data.n, data.p, GAMMA))
-    return np.concatenate([[0.0], np.cumsum(np.maximum(steps, np.log(data.n)))])
+def _costs(limit: int, events: int, p: int) -> Floats:
+    """A feature must gain about what the best of p nulls would, and more as the events per feature run out."""
+    steps = max(2 * np.log(p) - DISCOUNT, 4.0) * (1 + CROWDING * np.arange(limit) / events)
+    return np.concatenate([[0.0], np.cumsum(steps)])
 
 
 def _drivers(data: Dataset, covariates: Covariates) -> Floats:
@@ -124,7 +124,9 @@ def _drivers(data: Dataset, covariates: Covariates) -> Floats:
     null = Refitter(data)
     residual = newton(null.likelihood, null.free, np.zeros(len(null.free)), 1e-6)[2]
     along = np.abs(covariates.factors @ residual) * np.sqrt(data.n)
-    return covariates.factors[(along > DRIVER * np.linalg.norm(residual)) | (covariates.variances > SHARE * data.p)]
+    return covariates.factors[
+        (along > DRIVER * np.linalg.norm(residual)) | (covariates.variances > SHARE * data.p)
+    ]
 
 
 def _lasso_supports(design: Design, limit: int) -> list[Ints]:
