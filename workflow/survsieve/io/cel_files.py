@@ -1,0 +1,84 @@
+"""Finding the CEL files in a folder or a tar, and getting their bytes. Nothing is unpacked to disk."""
+
+import csv
+import tarfile
+from collections.abc import Iterable
+from contextlib import ExitStack
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+from survsieve.errors import InputError
+from survsieve.io.binary import read_limited, reading
+from survsieve.io.cel_names import cel_files_in, sample_name
+from survsieve.io.tsv import from_text, write_rows
+
+
+class CelFile(NamedTuple):
+    sample: str
+    file: str
+    member: str = ""  # its path inside `file`, where that is a tar
+
+    def __str__(self) -> str:
+        return f"{self.member} in {self.file}" if self.member else self.file
+
+
+def find_cel_files(source: str) -> list[CelFile]:
+    """A tar's files come in its own order, in which they are fastest to read."""
+    with reading(source):
+        if Path(source).is_dir():
+            found = [CelFile(sample_name(Path(file).name), file) for file in cel_files_in(source)]
+        else:
+            names = {member: sample_name(PurePosixPath(member).name) for member in _members(source)}
+            found = [CelFile(sample, source, member) for member, sample in names.items() if sample]
+        if not found:
+            raise InputError("it holds no file named *.CEL or *.CEL.gz")
+    seen: dict[str, CelFile] = {}
+    for cel in found:
+        if (other := seen.setdefault(cel.sample.lower(), cel)) != cel:
+            raise InputError(f"{other} and {cel} are both the sample {cel.sample}; remove or rename one")
+    return found
+
+
+def _members(file: str) -> list[str]:
+    if not tarfile.is_tarfile(file):
+        raise InputError("cel takes a folder or a tar, and this is neither; unpack any other archive first")
+    with tarfile.open(file) as tar:
+        members = [member for member in tar if not member.isdir()]
+        # tarfile takes a cut or damaged header for the end, which would drop arrays without a word.
+        tar.fileobj.seek(tar.offset)
+        if tar.fileobj.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):
+            raise EOFError("the tar has no end mark")
+    return [member.name for member in members]
+
+
+class CelOpener(ExitStack):
+    """Keeps each tar open while its members are read."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._tars: dict[str, tarfile.TarFile] = {}
+
+    def read(self, cel: CelFile) -> bytes:
+        with reading(str(cel)):
+            if not cel.member:
+                with Path(cel.file).open("rb") as file:
+                    return read_limited(file)
+            if cel.file not in self._tars:
+                self._tars[cel.file] = self.enter_context(tarfile.open(cel.file))  # noqa: SIM115
+            try:
+                member = self._tars[cel.file].extractfile(cel.member)
+            except (KeyError, RecursionError):
+                member = None
+            if member is None:
+                raise InputError("not a file, but a link to one that the tar lacks")
+            return read_limited(member)
+
+
+def write_listing(file: str, cels: Iterable[CelFile]) -> None:
+    write_rows(file, CelFile._fields, cels)
+
+
+def read_listing(file: str) -> list[CelFile]:
+    with Path(file).open(encoding="utf-8", newline="") as handle:
+        _, *rows = csv.reader(handle, delimiter="\t")
+    return [CelFile(*map(from_text, row)) for row in rows]

@@ -1,0 +1,1 @@
+"""From Affymetrix CEL files to expression values: RMA, frozen RMA and array quality."""
