@@ -27,7 +27,7 @@ class Layout:
     """Probe sets are ordered by size, then name, so that those of one size form a matrix."""
 
     chips: tuple[str, ...]  # the names that the chip goes by
-    columns: int  # 0 where unknown: Bioconductor's form does not say
+    columns: int  # 0 where unknown: an R environment need not say
     rows: int
     probe_sets: np.ndarray
     sizes: np.ndarray
@@ -74,8 +74,7 @@ def read_cdf(file: str | Path, chip: str | None = None) -> Layout:
         elif b"[CDF]" in data[:16]:
             name, columns, rows, probe_sets = _text(data)
         elif is_r_data(data):
-            name, environment = parse_r_data(data)
-            columns, rows, probe_sets = 0, 0, _environment(environment)
+            name, columns, rows, probe_sets = _environment(parse_r_data(data))
         else:
             raise InputError(f"not a CDF file: it starts with {data[:20]!r}")
         chips = (chip,) if chip else tuple(filter(None, (name[:_MAX_NAME], Path(file).name)))
@@ -148,15 +147,26 @@ def _cell(x: int, y: int, columns: int) -> int:
     return x + y * columns if 0 <= x < columns else -1
 
 
-def _environment(environment: Any) -> ProbeSets:
-    """Each probe set is a matrix of 1-based cells, with the perfect matches in its first column."""
-    if not isinstance(environment, dict):
-        raise InputError("this R data is not a CDF environment")
+def _environment(objects: dict[str, Any]) -> tuple[str, int, int, ProbeSets]:
+    """Each probe set is a matrix of 1-based cells, with the perfect matches in its first column.
+
+    Bioconductor's packages give the chip's size in a second environment.
+    """
+    columns = rows = 0
+    chips = []
+    for chip, content in objects.items():
+        match content:
+            case {"NCOL": Vector(np.ndarray() as width), "NROW": Vector(np.ndarray() as height)}:
+                columns, rows = int(width.item()), int(height.item())
+            case dict():
+                chips.append(chip)
+    if len(chips) != 1:
+        raise InputError(f"a CDF is one environment, and this R data has {len(chips)}")
     probe_sets = []
-    for name, matrix in environment.items():
+    for name, matrix in objects[chips[0]].items():
         match matrix:
             case Vector(np.ndarray() as cells, {"dim": Vector(np.ndarray() as shape)}) if len(shape) == 2:
                 probe_sets.append((name, [int(cell) - 1 for cell in cells[: int(shape[0])].tolist()]))
             case _:
                 raise InputError(f"this R data is not a CDF environment: {name!r} is not a matrix")
-    return probe_sets
+    return chips[0], columns, rows, probe_sets

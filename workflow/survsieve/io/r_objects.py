@@ -35,8 +35,8 @@ def is_r_data(data: bytes) -> bool:
     return data.startswith((b"RDX", b"RDA", b"RDB", b"X\n\0\0")) or _is_tar(data)
 
 
-def parse_r_data(data: bytes) -> tuple[str, Any]:
-    """The name and value of the one object in a file. An environment becomes a dict, and an .rds has no name."""
+def parse_r_data(data: bytes) -> dict[str, Any]:
+    """A file's objects by name; the one in an .rds has an empty name. An environment becomes a dict."""
     if _is_tar(data):
         data = _package_data(data)
     named = data.startswith(b"RDX")
@@ -46,12 +46,7 @@ def parse_r_data(data: bytes) -> tuple[str, Any]:
     if cursor.fields("iii")[0] == 3:
         cursor.string()  # the native encoding
     content = _Reader(cursor).item(0)
-    if not named:
-        return "", content
-    objects = _as_dict(content)
-    if len(objects) != 1:
-        raise InputError(f"it holds {len(objects)} R objects, and one is expected")
-    return objects.popitem()
+    return _as_dict(content) if named else {"": content}
 
 
 def _is_tar(data: bytes) -> bool:

@@ -59,7 +59,7 @@ def read_vectors(file: str | Path, layout: Layout) -> FrozenVectors:
         if data.startswith(b"PK"):
             return _own(_arrays(data), layout)
         if is_r_data(data):
-            return _bioconductor(parse_r_data(data)[1], layout)
+            return _bioconductor(parse_r_data(data), layout)
         raise InputError("not frozen vectors: expected a vectors.npz, or Bioconductor's .rda or package tarball")
 
 
@@ -98,8 +98,11 @@ def _own(arrays: dict[str, np.ndarray], layout: Layout) -> FrozenVectors:
         raise InputError(f"not frozen vectors: {error} is missing") from None
 
 
-def _bioconductor(content: Any, layout: Layout) -> FrozenVectors:
-    parts = dict(zip(_names(content), content.values, strict=True)) if _names(content) else {}
+def _bioconductor(objects: dict[str, Any], layout: Layout) -> FrozenVectors:
+    lists = [content for content in objects.values() if "normVec" in _names(content)]
+    if len(lists) != 1:
+        raise InputError(f"frozen vectors are one list with a normVec, and this R data has {len(lists)}")
+    parts = dict(zip(_names(lists[0]), lists[0].values, strict=True))
     for name in ("normVec", *PER_PROBE.values(), *PER_SET.values()):
         if not (isinstance(parts.get(name), Vector) and isinstance(parts[name].values, np.ndarray)):
             raise InputError(f"not frozen vectors: {name} is missing")
