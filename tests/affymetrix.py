@@ -30,7 +30,10 @@ def _header(scan, chip):
     rows, columns = scan.shape
     lines = [f"Cols={columns}", f"Rows={rows}", f"TotalX={columns}", f"TotalY={rows}"]
     lines += [f"GridCorner{corner}=1 1" for corner in ("UL", "UR", "LR", "LL")]
-    lines += [f"DatHeader=[0..46000]  scan:CLS=1 RWS=1 \x14  \x14 {chip}.1sq \x14  \x14 6", "Algorithm=Percentile"]
+    lines += [
+        f"DatHeader=[0..46000]  scan:CLS=1 RWS=1 \x14  \x14 {chip}.1sq \x14  \x14 6",
+        "Algorithm=Percentile",
+    ]
     return "\n".join([*lines, "AlgorithmParameters=Percentile:75\n"])
 
 
@@ -58,7 +61,9 @@ def calvin_cel(scan, chip="Toy", kind=b"affymetrix-calvin-intensity"):
         return struct.pack(">i", len(text)) + text.encode("utf-16-be")
 
     header = counted(kind) + counted(b"id") + wide("") + wide("en-US") + struct.pack(">i", 3)
-    header += wide("affymetrix-array-type") + counted(chip.encode("utf-16-be") + bytes(20)) + wide("text/plain")
+    header += (
+        wide("affymetrix-array-type") + counted(chip.encode("utf-16-be") + bytes(20)) + wide("text/plain")
+    )
     for side, size in zip(("rows", "cols"), scan.shape, strict=True):
         header += wide(f"affymetrix-cel-{side}") + counted(struct.pack(">i12x", size))
         header += wide("text/x-calvin-integer-32")
@@ -80,7 +85,9 @@ def _pairs(layout):
 
 
 def text_cdf(layout):
-    text = f"[CDF]\nVersion=GC3.0\n\n[Chip]\nName={layout.chips[0]}\nRows={layout.rows}\nCols={layout.columns}\n"
+    text = (
+        f"[CDF]\nVersion=GC3.0\n\n[Chip]\nName={layout.chips[0]}\nRows={layout.rows}\nCols={layout.columns}\n"
+    )
     text += f"NumberOfUnits={len(layout.sizes)}\n"
     for unit, (name, cells) in enumerate(_pairs(layout)):
         text += f"\n[Unit{unit}]\nName=NONE\nUnitType=3\nNumberBlocks=1\n\n[Unit{unit}_Block1]\nName={name}\n"
@@ -93,10 +100,14 @@ def binary_cdf(layout):
     units = [
         struct.pack("<HBiiiiB", 1, 1, len(cells) // 2, 1, len(cells), unit, 2)
         + struct.pack("<iiBBii64s", len(cells) // 2, len(cells), 2, 1, 0, 0, name.encode())
-        + b"".join(struct.pack("<iHHi2s", k // 2, x, y, 0, bases.encode()) for k, (x, y, bases) in enumerate(cells))
+        + b"".join(
+            struct.pack("<iHHi2s", k // 2, x, y, 0, bases.encode()) for k, (x, y, bases) in enumerate(cells)
+        )
         for unit, (name, cells) in enumerate(_pairs(layout))
     ]
-    head = struct.pack("<iiHHiii", 67, 1, layout.columns, layout.rows, len(units), 0, 0) + bytes(64 * len(units))
+    head = struct.pack("<iiHHiii", 67, 1, layout.columns, layout.rows, len(units), 0, 0) + bytes(
+        64 * len(units)
+    )
     starts = len(head) + 4 * len(units) + np.cumsum([0, *map(len, units[:-1])])
     return head + starts.astype("<i4").tobytes() + b"".join(units)
 

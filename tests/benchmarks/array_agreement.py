@@ -33,7 +33,8 @@ write.csv(values, "rma")
 def compare(cdf, cels, scratch):
     subprocess.run(["Rscript", "-e", PEER, scratch, cdf, *cels], check=True, stdout=subprocess.DEVNULL)
     gap = max(
-        np.abs(parse_cel(cel.read_bytes(), cel.name).intensity - np.fromfile(scratch / cel.name)).max() for cel in cels
+        np.abs(parse_cel(cel.read_bytes(), cel.name).intensity - np.fromfile(scratch / cel.name)).max()
+        for cel in cels
     )
     print(f"{cels[0].parent.name}, {len(cels)} arrays: intensities differ by {gap:.1g}")
     if not cdf:
@@ -46,7 +47,9 @@ def compare(cdf, cels, scratch):
     with stack_in(scratch, layout) as stack:
         for cel in cels:
             stack.add(read_probes(cel.read_bytes(), cel.name, layout))
-        gap = np.abs(rma(stack).T - pd.read_csv(scratch / "rma", index_col=0).loc[layout.probe_sets].to_numpy()).max()
+        gap = np.abs(
+            rma(stack).T - pd.read_csv(scratch / "rma", index_col=0).loc[layout.probe_sets].to_numpy()
+        ).max()
     print(f"  {cdf.parent.name}/{cdf.name}: same layout {same}; RMA differs by {gap:.1g}")
 
 

@@ -1,0 +1,238 @@
+include: "summarize_common.smk"
+
+
+SECTIONS += [(f"cohort {name}", 40, f"results/figures/cohorts/{name}/arrays") for name in SCANNED]
+
+
+rule list_arrays:
+    input:
+        unpack(geo_samples),
+    output:
+        listing=ARRAYS + "/arrays.tsv",
+    log:
+        "logs/cohorts/{cohort}/arrays/arrays.log",
+    wildcard_constraints:
+        cohort=scanned(lambda c: c.cel),
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory(300),
+        runtime=minutes(10),
+    params:
+        cel=lambda w: SCANNED[w.cohort].cel,
+        stamp=lambda w: stamp(SCANNED[w.cohort].cel),
+        excluded=lambda w: list(SCANNED[w.cohort].exclude_arrays),
+        code=ARRAY_CODE,
+    script:
+        "../../scripts/list_arrays.py"
+
+
+rule fetch_arrays:
+    input:
+        unpack(geo_samples),
+        layout=ARRAYS + "/layout.npz",
+        vectors=matched_vectors,
+    output:
+        listing=ARRAYS + "/arrays.tsv",
+    log:
+        "logs/cohorts/{cohort}/arrays/arrays.log",
+    wildcard_constraints:
+        cohort=scanned(lambda c: not c.cel),
+    localrule: True
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory(400),
+        runtime=minutes(240),
+    params:
+        geo_url=CONFIG.geo_url,
+        excluded=lambda w: list(SCANNED[w.cohort].exclude_arrays),
+        code=ARRAY_CODE,
+    script:
+        "../../scripts/fetch_arrays.py"
+
+
+rule fetch_chip_package:
+    input:
+        unpack(lambda w: geo_samples(w) or {"listing": ARRAYS + "/arrays.tsv"}),
+    output:
+        package=ARRAYS + "/packages/{key}.tar.gz",
+    log:
+        "logs/cohorts/{cohort}/arrays/packages/{key}.log",
+    wildcard_constraints:
+        cohort=scanned(lambda c: c.files_to_fetch),
+        key="cdf|frozen_vectors",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory(400),
+        runtime=minutes(30),
+    params:
+        sources=CONFIG.as_json("bioconductor_url", "chip_packages"),
+        needed=lambda w: SCANNED[w.cohort].files_to_fetch,
+    script:
+        "../../scripts/fetch_chip_package.py"
+
+
+rule read_layout:
+    input:
+        cdf=lambda w: chip_file(w, "cdf"),
+    output:
+        layout=ARRAYS + "/layout.npz",
+    log:
+        "logs/cohorts/{cohort}/arrays/layout.log",
+    wildcard_constraints:
+        cohort=scanned(lambda c: True),
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory(600),
+        runtime=minutes(5),
+    params:
+        chip=lambda w: SCANNED[w.cohort].chip,
+        code=READER_CODE,
+    script:
+        "../../scripts/read_layout.py"
+
+
+rule match_vectors:
+    input:
+        vectors=lambda w: chip_file(w, "frozen_vectors"),
+        layout=ARRAYS + "/layout.npz",
+    output:
+        vectors=ARRAYS + "/vectors.npz",
+    log:
+        "logs/cohorts/{cohort}/arrays/vectors.log",
+    wildcard_constraints:
+        cohort=scanned(lambda c: c.summarization == "frma" and not c.train_vectors),
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory(700),
+        runtime=minutes(5),
+    params:
+        code=ARRAY_CODE,
+    script:
+        "../../scripts/match_vectors.py"
+
+
+rule train_vectors:
+    input:
+        listing=ARRAYS + "/arrays.tsv",
+        layout=ARRAYS + "/layout.npz",
+        batches=lambda w: SCANNED[w.cohort].batches,
+    output:
+        vectors=ARRAYS + "/vectors.npz",
+    log:
+        "logs/cohorts/{cohort}/arrays/vectors.log",
+    wildcard_constraints:
+        cohort=scanned(lambda c: c.train_vectors),
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory(800),
+        runtime=minutes(60),
+    params:
+        code=ARRAY_CODE,
+    script:
+        "../../scripts/train_vectors.py"
+
+
+# Each array's values stay in kept/, which is no rule's output, so that a failure or a rerun does not delete them.
+rule run_frma:
+    input:
+        unpack(estimator_batches),
+        listing=ARRAYS + "/arrays.tsv",
+        layout=ARRAYS + "/layout.npz",
+        vectors=ARRAYS + "/vectors.npz",
+    output:
+        temp(touch(ARRAYS + "/shards/{shard}.done")),
+    log:
+        "logs/cohorts/{cohort}/arrays/frma/{shard}.log",
+    wildcard_constraints:
+        cohort=scanned(lambda c: c.summarization == "frma"),
+        shard=r"\d+",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory(900),
+        runtime=minutes(30),
+    params:
+        estimator=lambda w: SCANNED[w.cohort].frma_estimator,
+        shards=CONFIG.array_jobs,
+        kept=lambda w, input: str(Path(input.layout).with_name("kept")),
+        code=ARRAY_CODE,
+    script:
+        "../../scripts/run_frma.py"
+
+
+rule gather_frma:
+    input:
+        unpack(estimator_batches),
+        listing=ARRAYS + "/arrays.tsv",
+        layout=ARRAYS + "/layout.npz",
+        vectors=ARRAYS + "/vectors.npz",
+        shards=[f"{ARRAYS}/shards/{shard}.done" for shard in range(CONFIG.array_jobs)],
+    output:
+        expression=ARRAYS + "/expression.parquet",
+        errors=ARRAYS + "/standard_errors.parquet",
+        quality=report(ARRAYS + "/quality.tsv", category="Cohort {cohort}", labels={"table": "array quality"}),
+    log:
+        "logs/cohorts/{cohort}/arrays/expression.log",
+    wildcard_constraints:
+        cohort=scanned(lambda c: c.summarization == "frma"),
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory(1000),
+        runtime=minutes(10),
+    params:
+        estimator=lambda w: SCANNED[w.cohort].frma_estimator,
+        kept=lambda w, input: str(Path(input.layout).with_name("kept")),
+        code=ARRAY_CODE,
+    script:
+        "../../scripts/gather_frma.py"
+
+
+rule run_rma:
+    input:
+        listing=ARRAYS + "/arrays.tsv",
+        layout=ARRAYS + "/layout.npz",
+    output:
+        expression=ARRAYS + "/expression.parquet",
+        quality=report(ARRAYS + "/quality.tsv", category="Cohort {cohort}", labels={"table": "array quality"}),
+    log:
+        "logs/cohorts/{cohort}/arrays/expression.log",
+    wildcard_constraints:
+        cohort=scanned(lambda c: c.summarization == "rma"),
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory(1000),
+        runtime=minutes(30),
+    params:
+        code=ARRAY_CODE,
+    script:
+        "../../scripts/run_rma.py"
+
+
+rule draw_array_quality:
+    input:
+        quality=ARRAYS + "/quality.tsv",
+    output:
+        section=figures("results/figures/cohorts/{cohort}/arrays", "Cohort {cohort}"),
+    log:
+        "logs/figures/cohorts/{cohort}/arrays.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory(400),
+        runtime=minutes(5),
+    params:
+        settings=lambda w: SCANNED[w.cohort].as_json(
+            "summarization", "exclude_arrays", "frozen_vectors", "train_vectors", "frma_estimator"
+        ),
+        code=FIGURE_CODE,
+    script:
+        "../../scripts/draw_array_quality.py"

@@ -5,6 +5,7 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from survsieve.config.base import Name, Settings
+from survsieve.errors import InputError
 
 Estimator = Literal["single", "batch", "bioconductor"]
 
@@ -26,6 +27,9 @@ class ArrayKeys(Settings):
         None,
         min_length=1,
         description="The chip type as the CEL files spell it, where the CDF has another name, as custom CDFs do.",
+    )
+    exclude_arrays: tuple[str, ...] = Field(
+        (), description="Samples whose arrays are left out, such as failed scans."
     )
     frozen_vectors: str | None = Field(
         None,
@@ -50,7 +54,11 @@ class ArrayKeys(Settings):
     @model_validator(mode="after")
     def _array_keys_agree(self) -> Self:
         frma_keys = ["frozen_vectors", "train_vectors", "batches", "frma_estimator"]
-        unused = {"submitted": ["cel", "cdf", "chip", *frma_keys], "rma": frma_keys, "frma": []}
+        unused = {
+            "submitted": ["cel", "cdf", "chip", "exclude_arrays", *frma_keys],
+            "rma": frma_keys,
+            "frma": [],
+        }
         for key in unused[self.summarization]:
             if getattr(self, key) != ArrayKeys.model_fields[key].default:
                 needed = "frma" if key in frma_keys else "rma or frma"
@@ -68,6 +76,8 @@ class ArrayKeys(Settings):
     @property
     def files_to_fetch(self) -> list[str]:
         """The keys that a chip's packages must stand in for."""
+        if self.summarization == "submitted":
+            return []
         no_vectors = self.summarization == "frma" and not (self.frozen_vectors or self.train_vectors)
         return ["cdf"] * (self.cdf is None) + ["frozen_vectors"] * no_vectors
 
@@ -114,3 +124,23 @@ class ArraySources(Settings):
     array_jobs: int = Field(
         4, ge=1, le=256, description="How many parallel jobs share a cohort's arrays in fRMA."
     )
+
+    def packages_for(self, chip: str, keys: list[str]) -> dict[str, Package]:
+        """The package that stands in for each key, for a chip type or a GEO platform."""
+        known = next((entry for entry in self.chip_packages if chip in (entry.chip, entry.platform)), None)
+        packages = {key: package for key in keys if (package := getattr(known, key, None))}
+        advice = {
+            "cdf": "No CDF is known for {}: give its file as cdf.",
+            "frozen_vectors": "No frozen vectors are known for {}: give frozen_vectors, set train_vectors, "
+            "or use `summarization: rma`.",
+        }
+        if missing := [advice[key].format(chip) for key in keys if key not in packages]:
+            raise InputError(" ".join(missing))
+        return packages
+
+    @model_validator(mode="after")
+    def _platforms_are_known(self) -> Self:
+        for cohort in getattr(self, "cohorts", ()):
+            if cohort.platform:
+                self.packages_for(cohort.platform, cohort.files_to_fetch)
+        return self

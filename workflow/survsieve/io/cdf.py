@@ -40,7 +40,9 @@ class Layout:
             raise InputError("it has no perfect-match probes")
         sizes, names, members = zip(*ordered, strict=True)
         if sizes[-1] > MAX_PROBES_IN_A_SET:
-            raise InputError(f"a probe set has {sizes[-1]:,} probes, and the limit is {MAX_PROBES_IN_A_SET:,}")
+            raise InputError(
+                f"a probe set has {sizes[-1]:,} probes, and the limit is {MAX_PROBES_IN_A_SET:,}"
+            )
         if len(set(names)) < len(names) or not all(0 < len(name) <= _MAX_NAME for name in names):
             raise ValueError("a probe set's name is missing, repeated or overlong")
         cells = np.array([cell for member in members for cell in member], np.int64)
@@ -51,7 +53,9 @@ class Layout:
     def blocks(self, arrays: int, values: int = 2**19) -> Iterator[tuple[slice, slice, int]]:
         """Runs of equal-sized sets that hold about `values` numbers: their sets, their probes, and the size."""
         first = probe = 0
-        for size, count in zip(*map(np.ndarray.tolist, np.unique(self.sizes, return_counts=True)), strict=True):
+        for size, count in zip(
+            *map(np.ndarray.tolist, np.unique(self.sizes, return_counts=True)), strict=True
+        ):
             end = first + count
             while first < end:
                 sets = min(end - first, max(1, values // (size * max(arrays, size))))
@@ -134,7 +138,9 @@ def _text_cells(block: bytes, columns: int) -> list[int]:
     fields = heading[1].split() if heading else []
     x, y, probe, target = map(fields.index, (b"X", b"Y", b"PBASE", b"TBASE"))
     lines = [line.split(b"\t") for line in re.findall(rb"\nCell\d+=(.*)", block)]
-    if len(lines) != header_number(block, "NumCells") or any(len(line) <= max(x, y, probe, target) for line in lines):
+    if len(lines) != header_number(block, "NumCells") or any(
+        len(line) <= max(x, y, probe, target) for line in lines
+    ):
         raise ValueError(f"the probe set {_name(block)!r} lacks cells")
     return [
         _cell(int(line[x]), int(line[y]), columns)

@@ -99,7 +99,9 @@ def _calvin(cursor: Cursor) -> Cel:
     _, first_group = cursor.fields("iI")
     kind = cursor.string()
     if kind != b"affymetrix-calvin-intensity":
-        raise InputError(f"not a CEL file but another Affymetrix file, of type {kind[:60].decode('latin-1')!r}")
+        raise InputError(
+            f"not a CEL file but another Affymetrix file, of type {kind[:60].decode('latin-1')!r}"
+        )
     cursor.string()  # the file's id
     _wide(cursor)  # the date
     _wide(cursor)  # the locale

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from survsieve.errors import InputError
 from survsieve.io.binary import read_limited, reading
-from survsieve.io.cel_names import cel_files_in, sample_name
+from survsieve.io.cel_names import cel_files_in, sample_name, stamp
 from survsieve.io.tsv import from_text, write_rows
 
 
@@ -28,14 +28,12 @@ def find_cel_files(source: str) -> list[CelFile]:
         if Path(source).is_dir():
             found = [CelFile(sample_name(Path(file).name), file) for file in cel_files_in(source)]
         else:
-            names = {member: sample_name(PurePosixPath(member).name) for member in _members(source)}
-            found = [CelFile(sample, source, member) for member, sample in names.items() if sample]
+            members = (
+                CelFile(sample_name(PurePosixPath(name).name), source, name) for name in _members(source)
+            )
+            found = [cel for cel in members if cel.sample]
         if not found:
             raise InputError("it holds no file named *.CEL or *.CEL.gz")
-    seen: dict[str, CelFile] = {}
-    for cel in found:
-        if (other := seen.setdefault(cel.sample.lower(), cel)) != cel:
-            raise InputError(f"{other} and {cel} are both the sample {cel.sample}; remove or rename one")
     return found
 
 
@@ -75,10 +73,11 @@ class CelOpener(ExitStack):
 
 
 def write_listing(file: str, cels: Iterable[CelFile]) -> None:
-    write_rows(file, CelFile._fields, cels)
+    """With each file's stamp, so that the listing differs whenever an array does."""
+    write_rows(file, [*CelFile._fields, "stamp"], ((*cel, stamp(cel.file)) for cel in cels))
 
 
 def read_listing(file: str) -> list[CelFile]:
     with Path(file).open(encoding="utf-8", newline="") as handle:
         _, *rows = csv.reader(handle, delimiter="\t")
-    return [CelFile(*map(from_text, row)) for row in rows]
+    return [CelFile(*map(from_text, row[:-1])) for row in rows]

@@ -62,7 +62,9 @@ def _package_data(data: bytes) -> bytes:
             if member.name.lower().endswith((".rda", ".rdata"))
         ]
         if len(found) != 1:
-            raise InputError(f"an annotation package has one .rda file under data/, and this has {len(found)}")
+            raise InputError(
+                f"an annotation package has one .rda file under data/, and this has {len(found)}"
+            )
         return decompressed(read_limited(package.extractfile(found[0])))  # type: ignore[arg-type]
 
 
@@ -164,7 +166,9 @@ class _Reader:
         match [self.item(depth) for _ in range(3)]:
             case [[(_, "deferred_string"), *_], [(_, Vector(np.ndarray() as numbers)), *_], attributes]:
                 values: Any = [f"{number:.15g}" for number in numbers[: self._count(len(numbers))].tolist()]
-            case [[(_, str(recipe)), *_], [(_, Vector(values)), *_], attributes] if recipe.startswith("wrap_"):
+            case [[(_, str(recipe)), *_], [(_, Vector(values)), *_], attributes] if recipe.startswith(
+                "wrap_"
+            ):
                 pass
             case [[(_, "compact_intseq" | "compact_realseq"), *_], Vector(np.ndarray() as state), attributes]:
                 length, first, step = state.tolist()

@@ -106,7 +106,9 @@ def _whiten(values: np.ndarray, a: np.ndarray, b: np.ndarray) -> np.ndarray:
     return a * values + b * values.sum(axis=2, keepdims=True)
 
 
-def _whitened_fit(z: np.ndarray, a: np.ndarray, b: np.ndarray, weight: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _whitened_fit(
+    z: np.ndarray, a: np.ndarray, b: np.ndarray, weight: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
     """Solve (D + v 1' + 1 v') theta = rhs by Woodbury's identity; also the diagonal of that matrix's inverse."""
     rhs = _whiten(weight * _whiten(z, a, b), a, b).sum(axis=1)
     diagonal = (a * a * weight).sum(axis=1)

@@ -6,13 +6,15 @@ import numpy as np
 
 from survsieve.io.cdf import Layout
 from survsieve.microarray.estimators import fit_batch, fit_single, precision
-from survsieve.microarray.probes import Probes, Stack, log_scale
+from survsieve.microarray.probes import BOX, Probes, Stack, log_scale
 from survsieve.microarray.vectors import FrozenVectors
+
+GNUSE_QUANTILES = (*BOX, 0.99)
 
 
 @dataclass(frozen=True)
 class Summary:
-    """One array's values, per probe set."""
+    """One array's values per probe set, and the quantiles that describe its quality."""
 
     expression: np.ndarray
     standard_error: np.ndarray
@@ -32,7 +34,8 @@ class Frma:
         fits = {routine: self._fit(y, routine) for routine in {bioconductor, frozen.bioconductor_se}}
         typical = np.where(frozen.median_se > 0, frozen.median_se, np.nan)
         expression, error = fits[bioconductor]
-        return Summary(expression, error, fits[frozen.bioconductor_se][1] / typical, probes.raw_box)
+        gnuse = np.nanquantile(fits[frozen.bioconductor_se][1] / typical, GNUSE_QUANTILES)
+        return Summary(expression, error, gnuse, probes.raw_box)
 
     def batch(self, stack: Stack) -> tuple[np.ndarray, np.ndarray]:
         """Expression and standard errors, arrays x sets."""

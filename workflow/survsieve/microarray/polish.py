@@ -58,7 +58,12 @@ def _median(work: np.ndarray, n: int, network: np.ndarray, median: np.ndarray) -
 
 @inner_kernel
 def _sweep(
-    residual: np.ndarray, effect: np.ndarray, network: np.ndarray, active: np.ndarray, work: np.ndarray, median: np.ndarray
+    residual: np.ndarray,
+    effect: np.ndarray,
+    network: np.ndarray,
+    active: np.ndarray,
+    work: np.ndarray,
+    median: np.ndarray,
 ) -> None:
     """Move the median of each row of `residual` into that row's effect, in the sets still active."""
     rows, n, sets = residual.shape

@@ -36,7 +36,9 @@ class FrozenVectors:
         spreads = (self.within, self.between, self.set_sd)
         finite = all(np.isfinite(values).all() for values in (self.target, self.effect, *spreads))
         if not finite or self.target.min() <= 0 or min(values.min() for values in spreads) < 0:
-            raise InputError("the vectors have missing values, negative variances or a target that is not positive")
+            raise InputError(
+                "the vectors have missing values, negative variances or a target that is not positive"
+            )
 
 
 def save_vectors(file: str | Path, vectors: FrozenVectors, layout: Layout) -> None:
@@ -60,7 +62,9 @@ def read_vectors(file: str | Path, layout: Layout) -> FrozenVectors:
             return _own(_arrays(data), layout)
         if is_r_data(data):
             return _bioconductor(parse_r_data(data), layout)
-        raise InputError("not frozen vectors: expected a vectors.npz, or Bioconductor's .rda or package tarball")
+        raise InputError(
+            "not frozen vectors: expected a vectors.npz, or Bioconductor's .rda or package tarball"
+        )
 
 
 def _arrays(data: bytes) -> dict[str, np.ndarray]:
@@ -85,7 +89,9 @@ def _own(arrays: dict[str, np.ndarray], layout: Layout) -> FrozenVectors:
     try:
         version = arrays["format_version"].item()
         if version != FORMAT_VERSION:
-            raise InputError(f"its format version is {version}, and this survsieve reads {FORMAT_VERSION}; upgrade it")
+            raise InputError(
+                f"its format version is {version}, and this survsieve reads {FORMAT_VERSION}; upgrade it"
+            )
         sets = _positions(arrays["probe_sets"].tolist(), layout)
         probes = _probe_positions(arrays["cells"], sets, layout)
         return FrozenVectors(
@@ -113,7 +119,9 @@ def _bioconductor(objects: dict[str, Any], layout: Layout) -> FrozenVectors:
         names = _names(parts[name])
         vectors[own] = _picked(parts[name].values, _positions(names, layout) if names else sets)
     for own, name in PER_PROBE.items():
-        cells = np.array(_names(parts[name]) or _names(parts["normVec"]), float) - 1  # R writes 100000 as 1e+05
+        cells = (
+            np.array(_names(parts[name]) or _names(parts["normVec"]), float) - 1
+        )  # R writes 100000 as 1e+05
         probes = _probe_positions(cells, sets, layout)
         vectors[own] = _picked(parts[name].values, probes)
     return FrozenVectors(np.sort(_picked(parts["normVec"].values, probes)), **vectors, bioconductor_se=True)
@@ -145,7 +153,9 @@ def _probe_positions(cells: np.ndarray, sets: np.ndarray, layout: Layout) -> np.
     """
     theirs, ours = np.argsort(cells, kind="stable"), np.lexsort((np.repeat(sets, layout.sizes), layout.cells))
     if not np.array_equal(cells[theirs], layout.cells[ours]):
-        raise InputError(f"these vectors are for another CDF: their probes are not those of {layout.chips[0]}")
+        raise InputError(
+            f"these vectors are for another CDF: their probes are not those of {layout.chips[0]}"
+        )
     positions = np.empty_like(ours)
     positions[ours] = theirs
     return positions

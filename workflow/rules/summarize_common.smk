@@ -1,0 +1,41 @@
+from survsieve.io.cel_names import stamp
+
+ARRAYS = "results/cohorts/{cohort}/arrays"
+SCANNED = {name: cohort for name, cohort in COHORTS.items() if cohort.summarization != "submitted"}
+
+READER_CODE = fingerprint(
+    *(f"io/{name}.py" for name in ("binary", "cdf", "cel", "cel_files", "cel_names", "r_objects"))
+)
+ARRAY_CODE = READER_CODE + fingerprint("microarray")
+
+
+def scanned(condition):
+    """A constraint to those cohorts with raw arrays for which a rule is the right one."""
+    return one_of(name for name, cohort in SCANNED.items() if condition(cohort))
+
+
+def geo_samples(wildcards):
+    return (
+        {"samples": f"results/cohorts/{wildcards.cohort}/geo_samples.tsv"}
+        if SCANNED[wildcards.cohort].geo
+        else {}
+    )
+
+
+def chip_file(wildcards, key):
+    """The user's CDF or frozen vectors, or else the package fetched for them."""
+    return (
+        getattr(SCANNED[wildcards.cohort], key)
+        or f"results/cohorts/{wildcards.cohort}/arrays/packages/{key}.tar.gz"
+    )
+
+
+def matched_vectors(wildcards):
+    """Unless they are trained, the vectors can be checked before any array is downloaded."""
+    cohort = SCANNED[wildcards.cohort]
+    return [f"{ARRAYS}/vectors.npz"] if cohort.summarization == "frma" and not cohort.train_vectors else []
+
+
+def estimator_batches(wildcards):
+    cohort = SCANNED[wildcards.cohort]
+    return {"batches": cohort.batches} if cohort.batches and cohort.frma_estimator == "batch" else {}
