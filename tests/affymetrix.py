@@ -1,14 +1,16 @@
 """Writers of Affymetrix's file formats, and arrays simulated from fRMA's model."""
 
 import gzip
+import io
 import json
 import struct
+import tarfile
 from pathlib import Path
 
 import numpy as np
 
 from survsieve.io.cdf import Layout
-from survsieve.microarray.probes import rank_probes
+from survsieve.microarray.probes import rank_probes, stack_in
 
 REFERENCE = Path(__file__).parent / "reference" / "arrays"
 TOY_CDF, TOY_VECTORS = REFERENCE / "toycdf_1.0.0.tar.gz", REFERENCE / "toyfrmavecs_1.0.0.tar.gz"
@@ -24,6 +26,21 @@ def toy_scans():
     scans = np.full((6, values["side"] ** 2), 50.0)
     scans[:, values["cells"]] = values["raw"]
     return scans.reshape(6, values["side"], -1)
+
+
+def tar_of(files, mode="w"):
+    data = io.BytesIO()
+    with tarfile.open(fileobj=data, mode=mode) as tar:
+        for name, content in files.items():
+            member = tarfile.TarInfo(name)
+            member.size = len(content)
+            tar.addfile(member, io.BytesIO(content))
+    return data.getvalue()
+
+
+def package_data(tarball):
+    with tarfile.open(tarball) as tar:
+        return next(tar.extractfile(member).read() for member in tar if member.name.endswith(".rda"))
 
 
 def _header(scan, chip):
@@ -117,6 +134,18 @@ def make_layout(sizes, columns, rows, chip="Toy"):
     places = np.arange(columns * rows).reshape(rows, columns)[: rows - 1 : 2].ravel()
     cells = np.split(np.random.default_rng(0).permutation(places), np.cumsum(sizes))[:-1]
     return Layout.of((chip,), columns, rows, [(f"{k}_at", own.tolist()) for k, own in enumerate(cells)])
+
+
+def on_stack(work, layout, arrays, *arguments):
+    with stack_in(None, layout) as stack:
+        for probes in arrays:
+            stack.add(probes)
+        return work(stack, *arguments)
+
+
+def error_sd(estimate, truth):
+    """Around each probe set's mean error: background correction shifts whole sets, which no analysis sees."""
+    return np.sqrt((estimate - truth).var(axis=0, ddof=1).mean())
 
 
 class Model:

@@ -42,9 +42,9 @@ summarize <- function(columns, part, model = FALSE) do.call(rbind, by_set(functi
 }))
 alone <- function(...) sapply(1:6, summarize, ...)
 
-per_probe <- function(values) setNames(values, as.character(cells))
+per_probe <- function(values) setNames(values, as.character(cells)) # saved in compact form; paste() spells names out
 toyfrmavecs <- list(
-  normVec = per_probe(target), probeVec = per_probe(effect),
+  normVec = per_probe(target), probeVec = setNames(effect, paste(cells)),
   probeVarWithin = per_probe(within), probeVarBetween = per_probe(between),
   probesetSD = set_sd, medianSE = apply(summarize(1:6, "StdErrors"), 1, median), version = package_version("2.18.0")
 )

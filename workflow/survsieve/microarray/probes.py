@@ -112,7 +112,7 @@ class Stack:
 
 
 @contextmanager
-def stack_in(folder: str | Path, layout: Layout) -> Iterator[Stack]:
+def stack_in(folder: str | Path | None, layout: Layout) -> Iterator[Stack]:
     """The scratch file takes 4 bytes per probe and array, and vanishes however the job ends."""
     with tempfile.TemporaryFile(dir=folder) as file:
         yield Stack(layout, file)
