@@ -74,15 +74,20 @@ def _add_findings(section: Section, summaries: Sequence[Summary]) -> None:
 
 def _row(summary: Summary) -> dict[str, Any]:
     row = {"method": summary["method"], "selected": summary["selected"]}
+    listed = summary["selected"] > 0
     if "repeats" in summary:
         row["with other seeds"] = f"{summary['repeat_min']} to {summary['repeat_max']}"
-        row["return with every seed"] = f"{summary['always_return']} of {summary['selected']}"
+        row["return with every seed"] = (
+            f"{summary['always_return']} of {summary['selected']}" if listed else ""
+        )
     if "permutations" in summary:
         error = "" if summary["noise_se"] is None else f" ({summary['noise_se']:.1f})"
         row["on noise: mean (SE)"] = f"{summary['noise_mean']:.1f}{error}"
         row["on noise: most"] = summary["noise_max"]
         row["noise lists not empty"] = f"{summary['noise_nonempty']} of {summary['permutations']}"
-        row["noise lists as long"] = f"{summary['noise_as_long']} of {summary['permutations']}"
+        row["noise lists as long"] = (
+            f"{summary['noise_as_long']} of {summary['permutations']}" if listed else ""
+        )
     return row
 
 

@@ -106,7 +106,9 @@ def _finding(scheme: Scheme, row: Any, key: str, label: str, compared: bool) -> 
     if row["genes"] == 0:
         text += "has no feature to predict with"
         return text + (f"; the clinical model reaches {label} {row['clinical']:.3f}." if compared else ".")
-    text += f"reaches {label} {_interval(row, key)}, with its 95% interval."
+    text += (
+        f"reaches {label} {row[key]:.3f} (95% interval {row[key + '_low']:.3f} to {row[key + '_high']:.3f})."
+    )
     if compared and pd.notna(row["gain"]):
         verdict = "a gain" if row["gain_low"] > 0 else "a loss" if row["gain_high"] < 0 else "no clear gain"
         text += (

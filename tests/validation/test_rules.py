@@ -1,0 +1,37 @@
+from survsieve.io.tsv import read_table
+
+COHORT = {"name": "a", "embedded": "gse10846", "strata": ["arm"], "repeats": 2, "permutations": 2}
+SCHEMES = {"nested_folds": 2, "external": "b"}
+OTHER = {"name": "b", "embedded": "gse10846"}
+
+
+def test_the_evidence_reaches_its_tables_and_sections(workflow):
+    config = {"methods": ["cv", "pcvl"], "cohorts": [COHORT | SCHEMES, OTHER]}
+    targets = ["results/cohorts/a/validation.tsv"]
+    targets += [f"results/figures/cohorts/a/{part}" for part in ("evidence", "validation", "methods")]
+    workflow(config, *targets)
+    folder, figures = workflow.results / "cohorts" / "a", workflow.results / "figures" / "cohorts" / "a"
+    genes, shorter = (read_table(folder / "evidence" / f"{name}.tsv") for name in ("cv", "pcvl"))
+    assert set(genes.loc[genes["also_selected_by"] == "pcvl", "feature"]) == {*shorter["feature"]} & {
+        *genes["feature"]
+    }
+    assert genes["return_rate"].isin([0, 0.5, 1]).all() and genes["return_rate"].iloc[0] == 1
+    assert read_table(folder / "validation.tsv")["method"].tolist() == ["cv", "pcvl"]
+    paragraph = (folder / "methods.txt").read_text(encoding="utf-8")
+    for fact in (
+        "414 samples (165 events)",
+        f"{len(genes)} selected",
+        "2-fold nested",
+        "external cohort b",
+        "Ternès",
+    ):
+        assert fact in paragraph
+    assert "On pure noise" in (figures / "evidence" / "section.json").read_text()
+    assert "same id and outcome" in (figures / "validation" / "section.json").read_text()
+    assert (figures / "validation" / "risk_groups_external-b.png").is_file()
+
+    config["methods"].append("cv_1se")
+    planned = workflow(config, *targets, "--dry-run").stdout
+    assert (
+        "rule weigh_list" in planned and "rule refit_cohort" not in planned and "refit_lists" not in planned
+    )
