@@ -1,26 +1,97 @@
 """Join a cohort's expression and clinical values into a data set."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
-from survsieve.cohort import gse10846
+from survsieve.cohort.align import index_by_id
+from survsieve.cohort.features import prepare_features
+from survsieve.cohort.samples import choose_samples
+from survsieve.cohort.source import Files, load_source, load_symbols, require_clinical
 from survsieve.cohort.store import PreparedCohort
-from survsieve.config.cohorts import Cohort
-from survsieve.data import make_dataset, survival_array
+from survsieve.config.cohorts import Preparation, Status, folded
+from survsieve.data import Dataset, make_dataset
+from survsieve.errors import InputError
+from survsieve.io.files import listed
+
+_EMBEDDED_OUTCOME = {"time": "years", "status": Status(column="status", event=("dead",), censored=("alive",))}
 
 
-def prepare_cohort(settings: Cohort) -> tuple[PreparedCohort, pd.DataFrame]:
-    """The cohort, and a table that accounts for every sample."""
-    expression, clinical = gse10846.load()
-    y = survival_array(clinical["status"].to_numpy() == "dead", clinical["years"].to_numpy())
-    data = make_dataset(expression, y, strata=clinical[list(settings.strata)], ties=settings.ties)
-    samples = clinical.index.to_numpy(str)
-    account = {
-        "sample": samples,
-        "time": data.y,
-        "event": data.event.astype(int),
-        "included": True,
-        "reason": "",
-    }
-    cohort = PreparedCohort(data, samples, np.full(data.p, ""), clinical.to_dict("list"), [gse10846.SOURCE])
-    return cohort, pd.DataFrame(account)
+def prepare_cohort(settings: Preparation, files: Files) -> tuple[PreparedCohort, pd.DataFrame, pd.DataFrame]:
+    """The cohort, and tables that account for every sample and for every feature."""
+    if settings.embedded and not (settings.time or settings.outcome):
+        settings = settings.model_copy(update=_EMBEDDED_OUTCOME)
+    source = load_source(settings, files)
+    values = source.values
+    _require_no_outcome_among(values.index, settings)
+    # Beside GEO's fields, id_column has already joined the user's table to them.
+    joined = "clinical" in files and (source.platform or settings.embedded)
+    where = files.get("clinical", "the series")
+    table = index_by_id(
+        require_clinical(source.clinical), list(values.columns), None if joined else settings.id_column, where
+    )
+    samples = choose_samples(table, _gaps(values), settings)
+    clinical = samples.clinical
+    features = prepare_features(values, clinical.index, load_symbols(source, files), settings)
+    adjust, strata = clinical[list(settings.adjust)], clinical[list(settings.strata)].astype(str)
+    data = make_dataset(features.X, samples.y, settings.family, adjust, strata, settings.ties)
+    _check_covariates(data, adjust, settings)
+    cohort = PreparedCohort(
+        replace(data, features=np.array(features.names)),
+        clinical.index.to_numpy(str),
+        np.array(features.symbols),
+        clinical.astype(object).where(clinical.notna(), None).to_dict("list"),
+        source.notes + samples.notes + _covariate_notes(data, adjust, settings) + features.notes,
+    )
+    return cohort, samples.account, features.account
+
+
+def _gaps(values: pd.DataFrame) -> pd.Series:
+    """Each sample's share of missing values, among the features that most samples have."""
+    absent = np.isnan(values.to_numpy())
+    usual = 2 * np.count_nonzero(absent, axis=1) <= absent.shape[1]
+    return pd.Series(absent.sum(axis=0, where=usual[:, None]) / max(usual.sum(), 1), values.columns)
+
+
+def _require_no_outcome_among(features: pd.Index, settings: Preparation) -> None:
+    names = set(map(folded, settings.outcome_columns))
+    if leaked := [feature for feature in features if folded(feature) in names]:
+        raise InputError(
+            f"the expression table has a feature {listed(leaked)}, named like the outcome, which it would predict "
+            "perfectly; remove it, or rename the clinical column"
+        )
+
+
+def _check_covariates(data: Dataset, adjust: pd.DataFrame, settings: Preparation) -> None:
+    sizes = np.bincount(data.strata)
+    if 2 * len(sizes) > data.n:
+        raise InputError(
+            f"strata {listed(settings.strata)} make {len(sizes)} groups of {data.n} samples; "
+            "a continuous column belongs under adjust"
+        )
+    if constant := [name for name, column in adjust.items() if column.nunique() < 2]:
+        raise InputError(f"adjust: {listed(constant)} has one value in all included samples; leave it out")
+    if data.adjusters:
+        within = data.adjust - pd.DataFrame(data.adjust).groupby(data.strata).transform("mean").to_numpy()
+        new_part = np.abs(np.diag(np.linalg.qr(within / data.adjust.std(axis=0), mode="r")))
+        if (redundant := new_part < 1e-7).any():
+            raise InputError(
+                f"adjust: {data.adjusters[redundant.argmax()]!r} is determined by the strata and the other "
+                "adjusters; leave one of them out"
+            )
+
+
+def _covariate_notes(data: Dataset, adjust: pd.DataFrame, settings: Preparation) -> list[str]:
+    terms = [
+        f"{name} (linear)"
+        if pd.api.types.is_numeric_dtype(column)
+        else f"{name} ({column.nunique()} categories, against {min(column)})"
+        for name, column in adjust.items()
+    ]
+    notes = [f"Every model is adjusted for {', '.join(terms)}."] if terms else []
+    if settings.strata:
+        notes.append(
+            f"Every model is stratified by {' and '.join(settings.strata)} ({data.strata.max() + 1} strata)."
+        )
+    return notes

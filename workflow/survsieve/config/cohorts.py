@@ -111,6 +111,11 @@ class SampleKeys(Settings):
     )
     drop_time_zero: bool = Field(False, description="exclude samples whose follow-up time is 0")
 
+    @property
+    def outcome_columns(self) -> tuple[str, ...]:
+        named = (self.time, *(key.column for key in (self.status, self.outcome) if key))
+        return tuple(filter(None, named))
+
     @field_validator("outcome", mode="before")
     @classmethod
     def _a_name_is_a_column(cls, value: Any) -> Any:
@@ -149,7 +154,11 @@ class FeatureKeys(Settings):
     )
 
 
-class Cohort(ArrayKeys, EvidenceKeys, CohortNetworkKeys, FeatureKeys, SampleKeys, SourceKeys):
+class Preparation(FeatureKeys, SampleKeys, SourceKeys):
+    """The keys that decide what data set a cohort becomes."""
+
+
+class Cohort(ArrayKeys, EvidenceKeys, CohortNetworkKeys, Preparation):
     name: Name = Field(description="names the cohort's folder under results/cohorts")
     methods: Methods | None = Field(None, description="replaces the top-level list for this cohort")
 
@@ -159,17 +168,26 @@ class Cohort(ArrayKeys, EvidenceKeys, CohortNetworkKeys, FeatureKeys, SampleKeys
 
     @property
     def from_arrays(self) -> bool:
-        return getattr(self, "summarization", "submitted") != "submitted"
+        return self.summarization != "submitted"
+
+    @property
+    def takes_geo_symbols(self) -> bool:
+        """A table of the user's need not have the ids of GEO's platform."""
+        return bool(self.geo) and not (self.annotation or self.expression)
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:
-        given = [key for key in ("embedded", "geo", "expression", "cel") if getattr(self, key, None)]
+        given = [key for key in ("embedded", "geo", "expression", "cel") if getattr(self, key)]
         if not given:
             raise ValueError("a cohort needs one of expression, geo, cel and embedded")
         if len(given) > 1 and (self.embedded or "geo" not in given or len(given) > 2):
             raise ValueError(f"{' and '.join(given)} are each a source of expression values; keep one")
         if self.expression and self.from_arrays:
             raise ValueError("expression is already summarized; summarization needs cel or geo instead")
+        if self.expression and self.expression == self.clinical:
+            raise ValueError(
+                "expression and clinical must be two files, or clinical columns would pass as genes"
+            )
         if self.platform and not (self.geo or self.expression):
             raise ValueError("platform belongs to a GEO series")
         return self
@@ -189,9 +207,6 @@ class Cohort(ArrayKeys, EvidenceKeys, CohortNetworkKeys, FeatureKeys, SampleKeys
             raise ValueError("adjust and strata need an outcome: time and status, or outcome")
         if self.has_outcome and not (self.clinical or self.geo or self.embedded or self.expression):
             raise ValueError("an outcome needs a clinical table")
-        named = [self.time, self.status and self.status.column, self.outcome and self.outcome.column]
         _require_apart(self.adjust, self.strata, "adjust and strata")
-        _require_apart(
-            self.adjust + self.strata, tuple(filter(None, named)), "the covariates and the outcome"
-        )
+        _require_apart(self.adjust + self.strata, self.outcome_columns, "the covariates and the outcome")
         return self

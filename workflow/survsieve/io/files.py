@@ -12,6 +12,8 @@ from survsieve.errors import InputError
 
 MAX_FILE_BYTES = 8 * 10**9  # on disk, and again once unpacked
 MAX_LINE_BYTES = 64 * 10**6
+MAX_VALUES = 500_000_000  # 4 GB as doubles
+BLOCK_BYTES = 1 << 20
 
 
 @contextmanager
@@ -42,6 +44,28 @@ def first_bytes(file: str | Path) -> bytes:
 def require_size(size: int, limit: int, file: str | Path) -> None:
     if size > limit:
         raise InputError(f"{file} is larger than the limit of {limit / 1e6:,.0f} MB for this kind of file")
+
+
+def require_values(count: int, file: str | Path) -> None:
+    if count > MAX_VALUES:
+        raise InputError(
+            f"{file} holds more than the limit of {MAX_VALUES:,} values; filter its features first"
+        )
+
+
+def blocks(stream: IO[bytes], file: str | Path) -> Iterator[bytes]:
+    """Whole lines, each ending in a newline."""
+    size = 0
+    while block := stream.read(BLOCK_BYTES):
+        rest = stream.readline(MAX_LINE_BYTES)
+        if len(rest) == MAX_LINE_BYTES:
+            raise InputError(f"{file} has a line longer than the limit of {MAX_LINE_BYTES / 1e6:.0f} MB")
+        block += rest
+        size += len(block)
+        require_size(size, MAX_FILE_BYTES, file)
+        if b"\r" in block:
+            block = block.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        yield block if block.endswith(b"\n") else block + b"\n"
 
 
 def listed(values: Iterable[object], most: int = 12) -> str:

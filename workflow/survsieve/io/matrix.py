@@ -15,10 +15,10 @@ import pyarrow.csv
 from survsieve.data import Floats
 from survsieve.errors import InputError
 from survsieve.io import tables
-from survsieve.io.files import opened
+from survsieve.io.files import blocks, opened, require_values
 from survsieve.io.numbers import MISSING, decimal_mark, is_number, not_a_number, to_numbers
 from survsieve.io.tables import Row
-from survsieve.io.text_matrix import Layout, blocks, read_body, require_values
+from survsieve.io.text_matrix import Layout, read_body
 from survsieve.io.tsv import as_text, from_text
 from survsieve.job import atomic
 
@@ -47,6 +47,8 @@ def read_labelled_matrix(file: str | Path, has_ids: bool = False) -> tuple[pd.Da
         labels if layout.labels else None, columns=layout.header[: layout.labels], dtype=object
     )
     text = text.fillna("").map(from_text)
+    if layout.labels > 1 and not layout.header[0] and text.iloc[:, 0].str.isdigit().all():
+        text = text.iloc[:, 1:]  # row numbers, as R and pandas write them before the real ids
     ids = text.iloc[:, 0].tolist() if layout.labels else [str(row + 1) for row in range(len(values))]
     return pd.DataFrame(values, ids, layout.header[layout.labels :], copy=False), text
 

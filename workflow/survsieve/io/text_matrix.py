@@ -1,22 +1,18 @@
 """Read the body of a delimited matrix block by block, so that memory holds little but the result."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
 
 import numpy as np
 import pyarrow as pa
 
 from survsieve.data import Floats
 from survsieve.errors import InputError
-from survsieve.io.files import MAX_FILE_BYTES, MAX_LINE_BYTES, require_size
+from survsieve.io.files import require_values
 from survsieve.io.numbers import not_a_number, to_numbers
 from survsieve.io.scan import NEWLINE, POWERS, scan
 from survsieve.io.tables import Row, ragged, split
-
-BLOCK_BYTES = 1 << 20
-MAX_VALUES = 500_000_000  # 4 GB as doubles
 
 
 @dataclass(frozen=True)
@@ -25,28 +21,6 @@ class Layout:
     labels: int  # leading columns of text
     delimiter: str = "\t"
     decimal: str = "."
-
-
-def require_values(count: int, file: str | Path) -> None:
-    if count > MAX_VALUES:
-        raise InputError(
-            f"{file} holds more than the limit of {MAX_VALUES:,} values; filter its features first"
-        )
-
-
-def blocks(stream: IO[bytes], file: str | Path) -> Iterator[bytes]:
-    """Whole lines, each ending in a newline."""
-    size = 0
-    while block := stream.read(BLOCK_BYTES):
-        rest = stream.readline(MAX_LINE_BYTES)
-        if len(rest) == MAX_LINE_BYTES:
-            raise InputError(f"{file} has a line longer than the limit of {MAX_LINE_BYTES / 1e6:.0f} MB")
-        block += rest
-        size += len(block)
-        require_size(size, MAX_FILE_BYTES, file)
-        if b"\r" in block:
-            block = block.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-        yield block if block.endswith(b"\n") else block + b"\n"
 
 
 def read_body(

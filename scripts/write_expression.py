@@ -1,0 +1,13 @@
+"""Write a cohort's whole log2 matrix."""
+
+from survsieve.cohort.source import load_source
+from survsieve.config.cohorts import SourceKeys
+from survsieve.io.matrix import write_expression
+from survsieve.job import atomic, logged
+
+with logged(snakemake.log[0]), atomic(snakemake.output.notes) as notes:
+    source = load_source(
+        SourceKeys.model_validate_json(snakemake.params.settings), dict(snakemake.input.items())
+    )
+    write_expression(snakemake.output.expression, source.values)
+    notes.write_text("\n".join(source.notes) + "\n", encoding="utf-8")
