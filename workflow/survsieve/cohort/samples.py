@@ -16,7 +16,7 @@ from survsieve.io.files import listed
 @dataclass(frozen=True)
 class Samples:
     account: pd.DataFrame  # every sample of either table
-    clinical: pd.DataFrame  # the included ones, typed; covariates go by their names in the config
+    clinical: pd.DataFrame  # the included ones, typed; the model's columns go by their names in the config
     y: Any
     notes: list[str]
 
@@ -123,17 +123,18 @@ def _typed(ledger: _Ledger, settings: SampleKeys) -> pd.DataFrame:
     table = ledger.table.loc[ledger.included]
     found = {
         key: {columns.find_column(table.columns, name, key): name for name in getattr(settings, key)}
-        for key in ("categorical", "adjust", "strata")
+        for key in ("categorical", "adjust", "strata", "outcome_columns")
     }
+    in_config = found["outcome_columns"] | found["adjust"] | found["strata"]
     typed: dict[str, pd.Series] = {}
     for column, text in table.items():
         cells = columns.without_missing(text, settings.missing)
         if column not in found["categorical"]:
             cells = columns.covariate(cells) if column in found["adjust"] else columns.typed(cells)
-        name = found["adjust"].get(column) or found["strata"].get(column) or column
+        name = in_config.get(column, column)
         typed[name if name not in typed else f"{name} ({len(typed) + 1})"] = cells
-    if twice := set(settings.adjust + settings.strata) - set(typed):
-        raise InputError(f"adjust and strata name the column {listed(twice)} twice")
+    if twice := set(settings.adjust + settings.strata + settings.outcome_columns) - set(typed):
+        raise InputError(f"the column {listed(twice)} has two roles among the outcome, adjust and strata")
     return pd.DataFrame(typed)
 
 
