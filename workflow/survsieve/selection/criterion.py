@@ -1,5 +1,7 @@
 """The path on all samples, with -2 log likelihood of each model as penalized and as refitted."""
 
+import math
+
 import numpy as np
 
 from survsieve.config.fits import CriterionFit
@@ -11,48 +13,42 @@ from survsieve.models.refit import Refitter, newton
 from survsieve.selection.choice import Arrays, describe_path
 from survsieve.selection.ebic import consistent_gamma, size_penalty
 
-HOPELESS_RISE = 60.0  # above the best criterion so far
+HOPELESS_RISE = 60.0  # a refitted criterion this far above its best does not come back
 
 
 def fit(data: Dataset, settings: CriterionFit, generator: np.random.Generator) -> Arrays:
     """Models of more than n / 2 features are not scored: they fit anything, and the criterion breaks down."""
     data.require_events(3, "an information criterion")
-    model, refitter = prepare(data, settings), Refitter(data)
+    model = prepare(data, settings)
     problem = model.problem()
-    least_gamma = consistent_gamma(data.n, data.p)  # of the named rules, it favours the largest models
-    refits: dict[bytes, float] = {}
-    for stretch in np.array_split(
-        model.grid(problem), 1 if settings.full_grid else min(8, settings.n_lambdas)
-    ):
-        path = problem.solve(stretch, max_size=data.n // 2, max_explained=0.999)
-        points = path.solved - int(path.sizes[-1] > data.n // 2)
-        loss = np.stack([path.loss[:points], _refitted_losses(path, points, refitter, refits)])
-        misfit = minus_two_log_likelihood(data.family, loss, data.n)
-        criteria = misfit + size_penalty(path.sizes[:points], data.n, data.p, least_gamma)
-        if path.stop_reason or (criteria[:, -1] > criteria.min(axis=1) + HOPELESS_RISE).all():
-            break
+    path = problem.solve(model.grid(problem), max_size=data.n // 2, max_explained=0.999)
+    points = path.solved - int(path.sizes[-1] > data.n // 2)
     return describe_path(path, points) | {
-        "penalized": misfit[0],
-        "refitted": misfit[1],
+        "penalized": minus_two_log_likelihood(data.family, path.loss[:points], data.n),
+        "refitted": _refitted(data, path, points, math.inf if settings.full_grid else HOPELESS_RISE),
         "shape": np.array(data.X.shape),
     }
 
 
-def _refitted_losses(path: Path, points: int, refitter: Refitter, known: dict[bytes, float]) -> Floats:
-    """Infinite where the refit diverges."""
-    features, coef = path.compact()
+def _refitted(data: Dataset, path: Path, points: int, hopeless_rise: float) -> Floats:
+    """Infinite where the refit diverges, or is not worth making."""
+    refitter, (features, coef) = Refitter(data), path.compact()
     columns = np.vstack([refitter.free, refitter.columns(features)])
-    beta, free = np.zeros(len(columns)), np.ones(len(refitter.free), bool)
-    losses = np.empty(points)
-    for point in range(points):
-        member = coef[:, point] != 0
-        key = features[member].tobytes()
-        if key not in known:
-            rows = np.concatenate([free, member])
-            start = beta[rows]
-            loss, finite, _, _ = newton(refitter.likelihood, columns[rows], start, 1e-6)
-            known[key] = loss if finite or refitter.adjusters_diverge else np.inf
-            beta[:] = 0.0
-            beta[rows] = start if finite else 0.0
-        losses[point] = known[key]
-    return losses
+    members = np.vstack([np.ones((len(refitter.free), points), bool), coef[:, :points] != 0]).T
+    # Of the named rules' gammas, this one favours large models most.
+    charge = size_penalty(path.sizes[:points], data.n, data.p, consistent_gamma(data.n, data.p))
+    beta, misfit = np.zeros(len(columns)), np.full(points, np.inf)
+    for point, rows in enumerate(members):
+        if point and (rows == members[point - 1]).all():
+            misfit[point] = misfit[point - 1]
+            continue
+        start = beta[rows]
+        loss, finite, _, _ = newton(refitter.likelihood, columns[rows], start, 1e-6)
+        beta[:] = 0.0
+        beta[rows] = start if finite else 0.0
+        score = minus_two_log_likelihood(data.family, np.array(loss), data.n)
+        if finite or refitter.adjusters_diverge:
+            misfit[point] = score
+        if score + charge[point] > (misfit + charge).min() + hopeless_rise:
+            break
+    return misfit

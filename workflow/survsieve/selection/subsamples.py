@@ -59,7 +59,7 @@ def selection_frequencies(
     model: Model, members: Bools, lambdas: Floats, factors: Iterator[Floats] | None = None
 ) -> tuple[Floats, Floats]:
     """The share of subsamples that select each feature at each lambda, and the sum of its coefficients' signs."""
-    penalties = (model._penalty(rows, None if factors is None else next(factors)) for rows in members)
+    penalties = (model.penalty(rows, None if factors is None else next(factors)) for rows in members)
     counts, signs, solved = tally_selections(model.design, members, penalties, lambdas)
     if solved[-1] < len(members) / 2:
         raise InputError(
