@@ -166,10 +166,10 @@ class Model:
         return truth, truth[:, self.set_of] + self.effect + noise
 
     def scan(self, signal):
-        """With a background, a brightness of its own and the scanner's rounding."""
+        """With a background, a brightness of its own and the scanner's rounding and saturation."""
         cells = self.rng.normal(60, 5, self.layout.columns * self.layout.rows)
         cells[self.layout.cells] += 2**signal
-        return np.round(cells * self.rng.uniform(0.8, 1.3), 1).reshape(self.layout.rows, -1)
+        return np.round(cells * self.rng.uniform(0.8, 1.3), 1).clip(max=65535).reshape(self.layout.rows, -1)
 
     def probes(self, signal):
         return rank_probes(self.scan(signal).ravel()[self.layout.cells])

@@ -189,7 +189,7 @@ def test_bad_arrays_are_named_and_good_ones_are_not(trained):
     [
         (np.ones((320, 320)), "Other", "its chip is Other .* set `chip: Other`"),
         (np.ones((20, 20)), "Toy", r"its chip is Toy \(20 x 20 cells\), but the CDF is for toycdf \(320"),
-        (np.ones((320, 320)), "Toy", "its intensities vary too little"),
+        (np.ones((320, 320)), "Toy", "no background can be estimated"),
         (np.full((320, 320), np.nan), "Toy", "it has missing"),
     ],
 )
