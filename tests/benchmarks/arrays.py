@@ -89,7 +89,11 @@ def compare():
         times = np.array([*map(float, peer.stdout.split()[-2:]), ours, frozen]) / len(cels)
         gap = np.abs(values.T - pd.read_csv("affy.csv", index_col=0).loc[layout.probe_sets].to_numpy()).max()
         names = ("affy::rma", "affy::just.rma", "RMA", "fRMA")
-        print(folder, dict(zip(names, times.round(3).tolist(), strict=True)), f"s per array; RMA differs by {gap:.1g}")
+        print(
+            folder,
+            dict(zip(names, times.round(3).tolist(), strict=True)),
+            f"s per array; RMA differs by {gap:.1g}",
+        )
 
 
 def cohort_memory(arrays, root):
@@ -100,7 +104,15 @@ def cohort_memory(arrays, root):
         Path(f"cohort/{array:03}.CEL").symlink_to(sources[array % len(sources)])
     cohort = {"name": "big", "cel": "cohort", "cdf": "bigcdf.rda", "frozen_vectors": "vectors.rda"}
     Path("config.yaml").write_text(yaml.safe_dump({"cohorts": [{**cohort, "summarization": "frma"}]}))
-    command = [sys.executable, "-m", "snakemake", "results/figures/cohorts/big/arrays", "--cores", "1", "--quiet"]
+    command = [
+        sys.executable,
+        "-m",
+        "snakemake",
+        "results/figures/cohorts/big/arrays",
+        "--cores",
+        "1",
+        "--quiet",
+    ]
     process = subprocess.Popen([*command, "--configfile", "config.yaml", "--snakefile", root / "Snakefile"])
     _, status, usage = os.wait4(process.pid, 0)
     seconds = usage.ru_utime + usage.ru_stime

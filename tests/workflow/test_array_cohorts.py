@@ -45,7 +45,9 @@ def write_local_cohorts(folder):
 @pytest.fixture(scope="module")
 def run(module_workflow):
     layout = write_local_cohorts(module_workflow.folder)
-    cels = {f"GSM{k}.CEL.gz": gzip.compress(affy.xda_cel(scan), 1) for k, scan in enumerate(affy.toy_scans(), 1)}
+    cels = {
+        f"GSM{k}.CEL.gz": gzip.compress(affy.xda_cel(scan), 1) for k, scan in enumerate(affy.toy_scans(), 1)
+    }
     (module_workflow.folder / "raw.tar").write_bytes(affy.tar_of(cels))
     replies = {f"/{name}": data for name, data in cels.items()}
     replies |= {f"/bioc/{file.name}": file.read_bytes() for file in (affy.TOY_CDF, affy.TOY_VECTORS)}
@@ -63,9 +65,20 @@ def run(module_workflow):
             "chip_packages": [{"chip": "Toy", "platform": "GPL570", **packages}],
             "array_jobs": 2,
             "cohorts": [
-                {"name": "series", "geo": "GSE1234", "summarization": "frma", "frma_estimator": "bioconductor"},
+                {
+                    "name": "series",
+                    "geo": "GSE1234",
+                    "summarization": "frma",
+                    "frma_estimator": "bioconductor",
+                },
                 {"name": "archive", "cel": "raw.tar", "summarization": "rma"},
-                {"name": "reference", "cel": "reference", "train_vectors": True, "batches": "batches.csv", **local},
+                {
+                    "name": "reference",
+                    "cel": "reference",
+                    "train_vectors": True,
+                    "batches": "batches.csv",
+                    **local,
+                },
                 {"name": "patients", "cel": "patients", "frozen_vectors": trained, **local, **outcome},
             ],
         }

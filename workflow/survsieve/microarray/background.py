@@ -57,4 +57,6 @@ def _bandwidth(levels: np.ndarray, counts: np.ndarray) -> float:
 
 def _require_spread(levels: np.ndarray) -> None:
     if len(levels) < 2:
-        raise InputError("no background can be estimated: the scan is blank, or has values far outside a scanner's range")
+        raise InputError(
+            "no background can be estimated: the scan is blank, or has values far outside a scanner's range"
+        )
