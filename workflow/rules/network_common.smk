@@ -1,0 +1,58 @@
+from survsieve.config.networks import ESTIMATORS, ClusteringTest, GeneKeys, NetworkSettings, TableKeys
+
+TABLES = {network.name: network for network in CONFIG.networks}
+RECOVERIES = {study.name: study for study in CONFIG.network_studies}
+# Settings and chapter titles, by the network's folder under results/.
+NETWORKS, NETWORK_TITLES = {}, {}
+NETWORK_CODE = fingerprint("data.py", "seeds.py", "models", "selection/ebic.py", "networks")
+
+
+def add_network(folder, settings, title, chapter):
+    NETWORKS[folder], NETWORK_TITLES[folder] = settings, title
+    if settings.estimators or settings.groups or settings.clustering:
+        SECTIONS.append((chapter, 35, f"results/figures/{folder}"))
+
+
+for name, cohort in ANALYSED.items():
+    add_network(f"cohorts/{name}/network", cohort.network, f"Cohort {name}", f"cohort {name}")
+for name, network in TABLES.items():
+    add_network(f"networks/{name}", network, f"Network {name}", f"network {name}")
+SECTIONS += [(f"network study {name}", 10, f"results/figures/network_studies/{name}") for name in RECOVERIES]
+
+
+def network_methods(wildcards):
+    """The methods whose lists may give a cohort's nodes, in order of preference."""
+    cohort = COHORTS[wildcards.cohort]
+    if cohort.network.genes:
+        return []
+    return [cohort.network.method] if cohort.network.method else list(methods_of(cohort))
+
+
+def label_columns(settings):
+    return [column for column in (settings.groups, settings.subjects) if column]
+
+
+def group_settings(wildcards):
+    settings = NETWORKS[wildcards.network]
+    if not settings.groups:
+        raise WorkflowError(
+            f"to compare groups in {wildcards.network}, name their column with the key groups"
+        )
+    return settings.as_json("groups", "subjects", "compare", "autocorrelated", "confidence")
+
+
+def network_results(wildcards):
+    settings, folder = NETWORKS[wildcards.network], f"results/{wildcards.network}"
+    return {
+        "pairs": [f"{folder}/{name}.pairs.tsv" for name in settings.estimators],
+        "facts": [f"{folder}/{name}.json" for name in settings.estimators],
+        "groups": f"{folder}/groups.tsv" if settings.groups else [],
+        "clustering": f"{folder}/clustering.json" if settings.clustering else [],
+    }
+
+
+wildcard_constraints:
+    network=one_of(NETWORKS),
+    estimator=one_of(ESTIMATORS),
+    network_table=one_of(TABLES),
+    recovery=one_of(RECOVERIES),

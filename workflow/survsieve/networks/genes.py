@@ -1,0 +1,97 @@
+"""The nodes of a cohort's network: its genes and their nearest neighbours."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from survsieve.cohort.store import PreparedCohort
+from survsieve.config.networks import GeneKeys
+from survsieve.data import Floats
+from survsieve.errors import InputError
+from survsieve.io.files import listed
+from survsieve.io.tsv import read_table
+from survsieve.networks.observations import observe, require_size
+
+
+def _named(cohort: PreparedCohort, names: Sequence[str]) -> list[int]:
+    """An id gives its feature; a symbol, in any letter case, gives every feature of that gene."""
+    by_id = {feature: [j] for j, feature in enumerate(cohort.data.feature_names.tolist())}
+    by_symbol: dict[str, list[int]] = {}
+    for j, symbols in enumerate(cohort.symbols.tolist()):
+        for symbol in filter(None, symbols.split("///")):
+            by_symbol.setdefault(symbol.strip().casefold(), []).append(j)
+    found = {name: by_id.get(name) or by_symbol.get(name.casefold(), []) for name in names}
+    if unknown := [name for name, columns in found.items() if not columns]:
+        raise InputError(f"the network's genes {listed(unknown)} are not among the cohort's ids or symbols")
+    return list(dict.fromkeys(j for columns in found.values() for j in columns))
+
+
+def _genes(cohort: PreparedCohort, keys: GeneKeys, lists: Mapping[str, str]) -> tuple[list[int], str]:
+    """Their columns, and words for where they come from."""
+    if keys.genes:
+        return _named(cohort, keys.genes), "the listed genes"
+    for method, file in lists.items():
+        if picks := read_table(file, ["feature"])["feature"].tolist():
+            part = (
+                f"the first {keys.max_genes} of the {len(picks):,}" if len(picks) > keys.max_genes else "the"
+            )
+            return _named(cohort, picks[: keys.max_genes]), f"{part} genes that {method} selects"
+    return [], ""
+
+
+def _neighbours(Z: Floats, genes: list[int], count: int) -> list[int]:
+    strength = np.abs(Z[:, genes].T @ Z)
+    strength[:, genes] = 0
+    nearest = np.argsort(-strength, axis=1, kind="stable")[:, :count]
+    return list(dict.fromkeys(nearest[np.take_along_axis(strength, nearest, axis=1) > 0].tolist()))
+
+
+def cohort_nodes(
+    cohort: PreparedCohort, keys: GeneKeys, lists: Mapping[str, str], columns: Sequence[str]
+) -> tuple[PreparedCohort, pd.DataFrame]:
+    """The cohort cut down to its nodes and the clinical `columns`, and a table of the nodes."""
+    for column in columns:
+        if column not in cohort.clinical:
+            raise InputError(
+                f"the network needs the column {column!r}; the cohort has {listed(cohort.clinical)}"
+            )
+    genes, origin = _genes(cohort, keys, lists)
+    require_size(len(genes))
+    data = observe(cohort.data)
+    constant = [j for j in genes if not data.scale[j]]
+    genes = [j for j in genes if data.scale[j]]
+    nodes = genes + _neighbours(data.Z, genes, keys.neighbours)
+    require_size(len(nodes))
+    notes = [f"The nodes are {origin}." if origin else "No gene is selected, so the network is empty."]
+    if len(nodes) > len(genes):
+        notes.append(
+            f"Each brings the {keys.neighbours} most correlated of the other features: {len(nodes) - len(genes)} "
+            "neighbours in all. They were chosen for that correlation, so tests and intervals flatter it."
+        )
+    if data.lost and nodes:
+        notes.append("Strata and adjusters are regressed out first, so that a batch does not become edges.")
+    if constant:
+        notes.append(
+            f"Left out, since nothing then remains of them: {listed(cohort.data.feature_names[constant])}."
+        )
+    kept = np.array(nodes, dtype=int)
+    clinical = {column: cohort.clinical[column] for column in columns}
+    small = replace(
+        cohort, data=cohort.data.keep(kept), symbols=cohort.symbols[kept], clinical=clinical, notes=notes
+    )
+    return small, node_table(small, ["gene"] * len(genes) + ["neighbour"] * (len(nodes) - len(genes)))
+
+
+def node_table(nodes: PreparedCohort, roles: Sequence[str]) -> pd.DataFrame:
+    """Each node with the one that could best stand in for it."""
+    names = nodes.data.feature_names
+    table = pd.DataFrame(
+        {"feature": names, "symbol": nodes.symbols, "role": roles, "nearest": "", "correlation": np.nan}
+    )
+    if len(names) > 1:
+        correlation = observe(nodes.data).correlation
+        nearest = (np.abs(correlation) - 2 * np.eye(len(names))).argmax(axis=1)
+        table["nearest"], table["correlation"] = names[nearest], correlation[np.arange(len(names)), nearest]
+    return table

@@ -1,0 +1,34 @@
+"""A network's files."""
+
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+import networkx as nx
+import pandas as pd
+
+from survsieve.io.tsv import read_table
+from survsieve.job import atomic
+from survsieve.networks.result import Network
+
+_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
+
+
+def read_nodes(file: str | Path) -> pd.DataFrame:
+    nodes = read_table(file, ["feature", "symbol", "nearest"])
+    return nodes.assign(symbol=nodes["symbol"].astype(object).fillna(""))
+
+
+def write_graphml(file: str | Path, network: Network, nodes: pd.DataFrame) -> None:
+    """Nodes carry a label and a role, and edges every column of the edge table."""
+    graph = network.to_networkx()
+    for feature, symbol, role in zip(nodes["feature"], nodes["symbol"], nodes["role"], strict=True):
+        graph.add_node(feature, label=_NOT_IN_XML.sub(" ", symbol or feature), role=role)
+    with atomic(file) as partial:
+        nx.write_graphml(nx.relabel_nodes(graph, lambda name: _NOT_IN_XML.sub(" ", name)), partial)
+
+
+def write_json(file: str | Path, facts: dict[str, Any]) -> None:
+    with atomic(file) as partial:
+        partial.write_text(json.dumps(facts), encoding="utf-8")

@@ -1,0 +1,92 @@
+"""The nodes of a stand-alone network: the features of a user's table."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from survsieve.cohort.store import PreparedCohort
+from survsieve.config.networks import TableKeys
+from survsieve.errors import InputError
+from survsieve.io.files import listed
+from survsieve.io.matrix import read_labelled_matrix
+from survsieve.io.numbers import MISSING, not_a_number, to_numbers
+from survsieve.io.tables import read_text_table
+from survsieve.networks.genes import node_table
+from survsieve.networks.observations import MIN_SAMPLES, observe, require_size, without_outcome
+
+
+def _columns(frame: pd.DataFrame, names: Sequence[str], file: str) -> pd.DataFrame:
+    if unknown := [name for name in names if name not in frame]:
+        raise InputError(f"{file} has no {listed(unknown)}; it has {listed(frame.columns)}")
+    chosen = frame[list(dict.fromkeys(names))]
+    if chosen.columns.has_duplicates:
+        raise InputError(f"{file} has {chosen.columns[chosen.columns.duplicated()][0]!r} twice")
+    return chosen
+
+
+def _annotations(file: str, samples: pd.Index, names: Sequence[str]) -> pd.DataFrame:
+    table = read_text_table(file)
+    table.index = pd.Index(table.iloc[:, 0])
+    for ids, where in ((table.index, file), (samples, "the table")):
+        if ids.has_duplicates:
+            raise InputError(f"sample {ids[ids.duplicated()][0]!r} is in {where} twice")
+    if not samples.isin(table.index).any():
+        raise InputError(
+            f"the first column of {file} has none of the table's sample ids, such as {samples[0]!r}"
+        )
+    return _columns(table, names, file).reindex(samples)
+
+
+def _read(keys: TableKeys, names: Sequence[str]) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The features with samples in rows, and the named columns that describe the samples, as text."""
+    values, labels = read_labelled_matrix(keys.table, has_ids=keys.samples_in == "columns")
+    if keys.samples_in == "columns":
+        values, labels = values.T, pd.DataFrame(index=values.columns)
+    if keys.annotations:
+        described = _annotations(keys.annotations, values.index, names)
+    else:
+        both = pd.concat([labels.reset_index(drop=True), values.reset_index(drop=True)], axis=1)
+        described = _columns(both, names, keys.table)
+    text = described.astype(object).fillna("").map(lambda cell: str(cell).removesuffix(".0"))
+    wanted = keys.features or [name for name in values.columns if name not in names]
+    require_size(len(wanted))
+    return _columns(values, wanted, keys.table), text.mask(text.map(lambda cell: cell.lower() in MISSING))
+
+
+def _adjuster(column: pd.Series) -> pd.Series:
+    """Numbers, or else categories. A stray word among numbers must not turn them into categories."""
+    numbers, unreadable = to_numbers(column.tolist())
+    if 0 < unreadable.mean() < 0.5:
+        raise InputError(f"column {column.name!r} holds {not_a_number(column[unreadable].iloc[0])}")
+    return column if unreadable.any() else pd.Series(numbers, column.index)
+
+
+def table_nodes(keys: TableKeys, columns: Sequence[str], serial: bool) -> tuple[PreparedCohort, pd.DataFrame]:
+    """As `cohort_nodes`. Incomplete samples and constant features are left out, and the notes say so."""
+    values, described = _read(keys, [*keys.adjust, *keys.strata, *columns])
+    gaps = np.column_stack([values.isna(), described.isna()]).astype(bool)
+    complete = ~gaps.any(axis=1)
+    notes = [f"The nodes are features of {keys.table}, over {complete.sum():,} samples."]
+    if not complete.all():
+        worst = [*values.columns, *described.columns][gaps.sum(axis=0).argmax()]
+        fact = (
+            f"{(~complete).sum():,} of {len(values):,} samples have a missing value, most often in {worst!r}"
+        )
+        if serial or complete.sum() < MIN_SAMPLES:
+            raise InputError(
+                f"{keys.table}: {fact}; " + ("a series must have no gaps" if serial else "too few remain")
+            )
+        notes.append(f"{fact}, and are left out.")
+    samples = values.index[complete].to_numpy(str)
+    values, described = values[complete].reset_index(drop=True), described[complete].reset_index(drop=True)
+    adjust = pd.DataFrame({name: _adjuster(described[name]) for name in keys.adjust}) if keys.adjust else None
+    data = without_outcome(values, adjust, described[list(keys.strata)] if keys.strata else None)
+    if keys.adjust or keys.strata:
+        notes.append(f"Regressed out first: {', '.join(keys.strata + keys.adjust)}.")
+    varies = observe(data).scale > 0
+    if not varies.all():
+        notes.append(f"Left out as constant: {listed(data.feature_names[~varies])}.")
+    clinical = {column: described[column].tolist() for column in columns}
+    nodes = PreparedCohort(data.keep(varies), samples, np.full(varies.sum(), ""), clinical, notes)
+    return nodes, node_table(nodes, ["feature"] * nodes.data.p)
