@@ -53,7 +53,7 @@ rule draw_gene_lists:
     input:
         cohort="results/cohorts/{cohort}/cohort.npz",
         genes=lambda w: [
-            f"results/cohorts/{w.cohort}/selection/{m}.tsv" for m in methods_of(COHORTS[w.cohort])
+            f"results/cohorts/{w.cohort}/evidence/{m}.tsv" for m in methods_of(COHORTS[w.cohort])
         ],
         facts=lambda w: [
             f"results/cohorts/{w.cohort}/selection/{m}.json" for m in methods_of(COHORTS[w.cohort])

@@ -62,5 +62,7 @@ RULES = {
     "ipss": ("integrated path stability selection", "ipss"),
     "knockoff": ("model-X knockoffs with an estimated covariance", "knockoff"),
     "crt": ("a distilled conditional randomization test with an estimated feature distribution", "crt"),
+    "enet_budget": ("the elastic net at a fixed budget", "enet"),
+    "alasso_budget": ("the adaptive lasso at a fixed budget", "alasso"),
     "pls": ("votes on variable importance in partial least squares", "pls"),
 }

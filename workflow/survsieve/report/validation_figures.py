@@ -58,8 +58,7 @@ def curves_figure(curves: pd.DataFrame) -> Figure:
     methods = curves.groupby("method", sort=False)
     figure, grid = _grid(len(methods), 3, 2.9, 2.4)
     end = curves["time"].max()
-    ticks = MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(0, end)
-    ticks = ticks[(ticks >= 0) & (ticks <= end)]
+    ticks = [tick for tick in MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(0, end) if 0 <= tick <= end]
     for axes, (name, own) in zip(grid, methods, strict=True):
         for line, (group, colour) in enumerate(GROUP_COLOURS.items()):
             curve = own[own["group"] == group]

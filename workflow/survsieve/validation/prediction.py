@@ -14,7 +14,7 @@ from survsieve.selection.run import run_fit
 from survsieve.validation.noise import stratum_means
 
 EVENTS_PER_GENE = 10  # with fewer, an unpenalized fit overfits
-RIDGE = CvFit(penalty="ridge", folds=5, n_lambdas=40)
+RIDGE = CvFit.model_validate({"penalty": "ridge", "folds": 5, "n_lambdas": 40})
 
 
 @dataclass(frozen=True)

@@ -81,7 +81,7 @@ def external_design(own: PreparedCohort, other: PreparedCohort, clinical_model: 
         )
     coded = [external_adjuster(name, own.clinical, other.clinical) for name in train.adjusters]
     adjust = _matrix(coded, test.n)
-    usable = np.isfinite(adjust).all(axis=1)
+    usable = np.isfinite(adjust.sum(axis=1))
     if usable.sum() < LEAST_EXTERNAL:
         raise InputError(
             f"external validation needs {LEAST_EXTERNAL} samples with every adjuster known, and at a level "

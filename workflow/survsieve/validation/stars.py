@@ -20,6 +20,7 @@ NOISE_LISTS = 50
 LEVELS = (0.05, 0.01, 0.001)
 RATIOS = {"cox": "hazard_ratio", "binomial": "odds_ratio"}
 TILE = 2048
+LASSO = PenaltySettings.model_validate({})
 
 
 def wald_tests(refitter: Refitter, genes: Ints) -> pd.DataFrame | None:
@@ -38,7 +39,7 @@ def noise_stars(data: Dataset, sizes: Iterable[int], seed: int, draws: Iterable[
     earned: dict[int, list[int]] = {size: [] for size in sizes}
     for draw in draws if earned else ():
         noise = noise_data(data, seed, draw)
-        model, refitter = prepare(noise, PenaltySettings()), Refitter(noise)
+        model, refitter = prepare(noise, LASSO), Refitter(noise)
         problem = model.problem()
         path = problem.solve(model.grid(problem), max_size=max(earned))
         features, coef = path.compact()
