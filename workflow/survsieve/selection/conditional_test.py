@@ -42,6 +42,7 @@ def test_features(covariates: Covariates, context: Context, features: Ints, shor
         ]
     )
     cost = max(2 * math.log(len(covariates.genes)) - RIVAL_DISCOUNT, 2.0)
+    given, directions = covariates.genes[context.features].astype(float), np.empty_like(vectors[:, 0])
     for row, feature in enumerate(features.tolist()):
         # A component is a weighted sum of the features; this one's share comes out.
         share = covariates.loadings[feature] / covariates.variances
@@ -50,14 +51,17 @@ def test_features(covariates: Covariates, context: Context, features: Ints, shor
             covariates.genes,
             feature,
             shortlists[row],
-            covariates.genes[context.features].astype(float),
+            given,
             factors,
             context.residual,
             covariates.freedom,
             covariates.entry_cost,
         )
+        directions[row] = cleared
         lines = _lines(rho[row], context.wald, scores[row], cost)
         tests.append(_randomize(noise[:n], cleared[:n], freedom, left[row, 0], scores[row, 0], lines))
+    for test, inflation in zip(tests, covariates.inflation(features, directions).tolist(), strict=True):
+        test.table[0] *= math.sqrt(inflation)
     return tests
 
 

@@ -27,6 +27,7 @@ class Covariates:
     factors: Floats  # orthonormal rows
     loadings: Floats  # p x factors
     variances: Floats  # of the factors: the eigenvalues
+    gram: Floats  # of `genes`, over samples or over features, whichever are fewer
     n: int
     freedom: int  # n less the dimensions of adjusters and strata
 
@@ -34,6 +35,20 @@ class Covariates:
     def entry_cost(self) -> float:
         """The fall in n ln RSS that admits a neighbour."""
         return math.log(self.n) + 1.6 * math.log(len(self.genes))
+
+    def inflation(self, features: Ints, directions: Floats) -> Floats:
+        """For each feature, the others' variance along a direction clear of the factors, over their mean variance.
+
+        Real noise is not spherical: weak factors remain, and some samples are noisier than others.
+        """
+        p, width = self.genes.shape
+        if p < FEWEST_FOR_FACTORS:
+            return np.ones(len(features))
+        unit = (directions / np.maximum(np.linalg.norm(directions, axis=1, keepdims=True), 1e-30)).astype("f")
+        products = unit @ self.gram * unit if width <= p else np.square(unit @ self.genes.T)
+        along = products.sum(axis=1) - np.einsum("ij,ij->i", unit, self.genes[features]) ** 2
+        spherical = (np.trace(self.gram) - self.variances.sum()) / (self.freedom - len(self.factors))
+        return np.maximum(along / max(spherical, EXPLAINED), 1.0)
 
 
 def describe(data: Dataset, order: Ints) -> Covariates:
@@ -49,9 +64,10 @@ def describe(data: Dataset, order: Ints) -> Covariates:
         left = np.where(left > EXPLAINED, np.sqrt(left), np.inf)
         genes /= left[:, None]
         length *= left
-    factors, variances = _factors(genes, data.n - known)
+    gram = genes.T @ genes if genes.shape[1] <= data.p else genes @ genes.T
+    factors, variances = _factors(genes, gram, data.n - known)
     loadings = genes @ factors.T.astype(np.float32)
-    return Covariates(genes, length, factors, loadings, variances, data.n, data.n - known)
+    return Covariates(genes, length, factors, loadings, variances, gram, data.n, data.n - known)
 
 
 @kernel
@@ -75,13 +91,12 @@ def _unit_rows(X: Floats, order: Ints, width: int) -> tuple[Floats, Floats]:
     return genes, length
 
 
-def _factors(genes: Floats, freedom: int) -> tuple[Floats, Floats]:
+def _factors(genes: Floats, gram: Floats, freedom: int) -> tuple[Floats, Floats]:
     """The principal components that stand clear of the Marchenko-Pastur edge of those after them."""
     p, width = genes.shape
     most, rank = min(freedom // 10, p // 10, MAX_FACTORS), min(freedom, p)
     if p < FEWEST_FOR_FACTORS or not most:
         return np.empty((0, width)), np.empty(0)
-    gram = genes.T @ genes if width <= p else genes @ genes.T
     values = eigh(gram, eigvals_only=True, check_finite=False)[::-1].astype(float)
     rest = (values.sum() - np.cumsum(values[:most])) / (rank - 1 - np.arange(most))
     edge = NOISE_EDGE * (1 + math.sqrt(rank / max(freedom, p))) ** 2
