@@ -15,6 +15,7 @@ from survsieve.selection.working_model import WorkingModel
 
 SCREENED = 64  # features tested beside the model's own and their neighbours, when few stand out
 MAX_SCREENED = 1000
+MARGIN = 1.1  # on the expected false picks, for what estimating the features' law leaves out
 LARGEST_P = 0.05  # no feature is picked on its neighbours' evidence alone
 
 
@@ -99,7 +100,7 @@ def _q_values(candidates: list[Candidate]) -> Arrays:
         # Horvitz and Thompson: a screened feature also stands for those like it that were not tested.
         expected += np.minimum(np.minimum(reach, LARGEST_P) / screened, 1.0)
     rows = np.flatnonzero(p_values <= LARGEST_P)
-    q_values = step_up(expected[rows])
+    q_values = step_up(MARGIN * expected[rows])
     rows = rows[q_values < 1]
     return {
         "features": np.array([ranked[row].feature for row in rows], np.int32),

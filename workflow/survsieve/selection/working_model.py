@@ -15,13 +15,13 @@ from survsieve.selection.resampling import canonical_order
 
 MAX_SIZE = 50
 LASSO_STARTS = (8, 16, 24)  # sizes of the lasso supports from which the search also starts
-PATIENCE = 4
-PATIENCE_WITHOUT = 1
-DISCOUNT = 2.0
-CROWDING = 2.5
+PATIENCE = 4  # additions that may fail to pay before a search ends
+PATIENCE_WITHOUT = 2
+DISCOUNT = 2.0  # the first feature costs 2 ln p less this
+CROWDING = 2.5  # and each costs more by this share of the features per event
 TIE_BREAKS = 20
-SHARE = 0.05
-DRIVER = 3.0  # |z| from which a latent factor joins the adjusters
+SHARE = 0.05  # of all variance, from which a latent factor joins the adjusters
+DRIVER = 3.0  # or else this |z| against the outcome
 NOTHING = np.empty(0, np.int64)
 
 
@@ -57,7 +57,7 @@ class WorkingModel:
         refitter, design = Refitter(data), Design(data)
         events = data.event.sum() if data.family != "binomial" else min(data.y.sum(), data.n - data.y.sum())
         limit = min(MAX_SIZE, data.p, int(events) // 3, covariates.freedom // 4)
-        self._space = space = Space(
+        self._space = Space(
             refitter.likelihood,
             refitter.free,
             covariates.genes,
@@ -68,15 +68,27 @@ class WorkingModel:
             refitter.adjusters_diverge,
         )
         starts = [NOTHING, *_lasso_supports(design, limit)]
-        models = [search(space, start, NOTHING, PATIENCE) for start in starts]
-        self.best = self._context(min(models, key=lambda m: m.misfit + space.costs[len(m.features)]))
+        models = [search(self._space, start, NOTHING, PATIENCE) for start in starts]
+        self.best = self._context(min(models, key=self._criterion))
 
     def without(self, barred: Ints) -> Context:
-        """The best model that uses none of some features."""
-        kept = self.best.features[(self.best.features[:, None] != barred).all(axis=1)]
-        if len(kept) == len(self.best.features):
+        """The best model that uses none of some features.
+
+        It is sought afresh, because the rest of the best model was chosen to suit them and would flatter
+        them. That rest is used only if it wins by more than a feature costs, which suiting hardly explains.
+        """
+        rest = self.best.features[(self.best.features[:, None] != barred).all(axis=1)]
+        if len(rest) == len(self.best.features):
             return self.best
-        return self._context(search(self._space, kept, barred, PATIENCE_WITHOUT))
+        fresh = search(self._space, NOTHING, barred, PATIENCE_WITHOUT)
+        if set(rest.tolist()) <= set(fresh.features.tolist()):
+            return self._context(fresh)
+        pruned = search(self._space, rest, barred, 1)
+        lead = self._criterion(fresh) - self._criterion(pruned)
+        return self._context(pruned if lead > self._space.costs[1] else fresh)
+
+    def _criterion(self, model: Fitted) -> float:
+        return model.misfit + self._space.costs[len(model.features)]
 
     def _context(self, model: Fitted) -> Context:
         columns = np.vstack([self._drivers, self.covariates.genes[model.features]])
@@ -118,7 +130,7 @@ def _costs(limit: int, events: int, p: int) -> Floats:
 
 
 def _drivers(data: Dataset, covariates: Covariates) -> Floats:
-    """The latent factors that plainly go with the outcome."""
+    """The latent factors that are large, or plainly go with the outcome."""
     if not len(covariates.factors):
         return covariates.factors
     null = Refitter(data)
