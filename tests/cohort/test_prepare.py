@@ -104,6 +104,22 @@ def test_status_is_trimmed_and_folded_and_missing_is_excluded(tables):
     assert tables.reasons == dict.fromkeys(["s3", "s4"], "vital is missing")
 
 
+def test_a_dash_or_blank_with_a_meaning_is_not_missing(tables):
+    tables.clinical = tables.clinical.assign(vital=["x", ""] * 6, receptor=list("++-") * 4)
+    data = tables.prepare(status={"column": "vital", "event": "x", "censored": ""}, adjust="receptor").data
+    assert (data.n, data.event.sum(), data.adjusters) == (12, 6, ("receptor: -",))
+
+
+@pytest.mark.parametrize("writer", ["to_excel", "to_parquet"])
+def test_linear_values_in_binary_formats(tables, writer):
+    files = {role: str(tables.folder / f"{role}.xlsx") for role in ("expression", "clinical")}
+    getattr(2**tables.expression.T, writer)(files["expression"])
+    getattr(tables.clinical.infer_objects(), writer)(files["clinical"])
+    cohort = prepare_cohort(Cohort(name="c", **files, **SURVIVAL), files)[0]
+    assert cohort.samples.tolist() == IDS
+    np.testing.assert_allclose(cohort.data.X, tables.expression.T)
+
+
 def test_times(tables):
     tables.clinical.loc["s3", "years"] = 0
     assert tables.prepare().data.y[2] == 0
@@ -161,6 +177,16 @@ def test_continuous_and_binary_outcomes(tables):
 def test_the_outcome_cannot_be_a_feature(tables):
     tables.expression = tables.expression.rename({"g3": "Years"})
     tables.refuses("named like the outcome")
+
+
+def test_remarks_are_passed_over_and_totals_are_refused(tables):
+    values = tables.expression
+    tables.expression = values.assign(remarks="checked")
+    assert tables.prepare().data.X.shape == (12, 20) and "'remarks' were not used" in tables.notes
+    tables.expression = pd.concat([values, values.sum().to_frame("Total").T])
+    tables.refuses("totals")
+    tables.expression = values.set_index("s3")
+    tables.refuses("no column of feature ids")
 
 
 def test_linear_values_are_logged_once(tables):

@@ -25,12 +25,14 @@ SAVED_AS = {
     "no last newline": CLEAN.strip(),
     "title rows": "Table S1, final\n\n" + CLEAN,
     "padded title": "Table S1;;;\nMade;today;;\n;;;\n" + EUROPEAN,
+    "wide title": "Exported,by,me\n" + CLEAN,
     "comments": "# a, b, c, d\n" + CLEAN,
     "header as a comment": "#" + CLEAN,
     "blank rows": CLEAN.replace("\n", "\n\n,,,\n"),
     "quoted": "".join('"' + line.replace(",", '","') + '"\n' for line in CLEAN.splitlines()),
     "spaces": CLEAN.replace(",", " , "),
     "trailing delimiter": CLEAN.replace("\n", ",\n"),
+    "ids last": "".join(",".join([*row[1:], row[0]]) + "\n" for row in (x.split(",") for x in CLEAN.split())),
     "R row names": CLEAN.removeprefix("gene,"),
     "missing as text": CLEAN.replace(",,", ",#N/A,").replace("-2", "\u22122e0"),
 }
@@ -46,7 +48,7 @@ def test_text_as_people_save_it(tmp_path, form):
     file = saved(tmp_path, SAVED_AS[form])
     pd.testing.assert_frame_equal(read_matrix(file), EXPECTED)
     cells = read_text_table(file)
-    assert cells.iloc[:, 0].tolist() == ["007", "NA", "2-Sep"]
+    assert cells.iloc[:, -1 if form == "ids last" else 0].tolist() == ["007", "NA", "2-Sep"]
     assert cells["s3"].tolist() == ["3.25", "0.125", "9"]
 
 
@@ -97,6 +99,8 @@ def test_every_number_is_read_as_python_reads_it(tmp_path, monkeypatch, seed):
         (b"PK\x03\x04 broken", "not a readable workbook"),
         (b"PAR1 broken", "damaged Parquet"),
         (CLEAN.replace("1.5", "low"), "line 2, column 's1' holds 'low', which is not a number"),
+        ("gene,s1,s2\n,1,2\n,3,4\n", "no ids in column 'gene'"),
+        ("gene,s1,note\na,1,x\nb,3,y\n", "text or ids in column 'note'"),
         (CLEAN + "x,1\n", "line 5: 2 cells under a header of 4"),
         (CLEAN + "x,1,2,3,4\n", "line 5: 5 cells under a header of 4"),
         (CLEAN.replace("NA", '"NA'), "line 3"),
@@ -112,6 +116,12 @@ def test_refusals_name_the_cause(tmp_path, content, cause):
 def test_points_group_thousands_in_a_table_with_decimal_commas(tmp_path):
     table = read_text_table(saved(tmp_path, "id;days;ldh;note\na;1.234;1,5;x, y\nb;56;2;z.\n"))
     assert table.to_numpy().tolist() == [["a", "1234", "1.5", "x, y"], ["b", "56", "2", "z."]]
+
+
+def test_a_point_that_may_group_thousands_is_not_guessed(tmp_path):
+    with pytest.raises(InputError, match=r"column 'days': is the point in 1\.234"):
+        read_text_table(saved(tmp_path, "id;days\na;1.234\nb;876\n"))
+    assert read_text_table(saved(tmp_path, "id;years\na;1.234\nb;2\n"))["years"].tolist() == ["1.234", "2"]
 
 
 def test_size_limits(tmp_path, monkeypatch):

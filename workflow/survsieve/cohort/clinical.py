@@ -33,9 +33,13 @@ def _loosely(name: str) -> str:
     return folded(name.rpartition(":")[2].replace("_", " ").replace("-", " "))
 
 
-def without_missing(cells: pd.Series, missing: Sequence[str] = ()) -> pd.Series:
-    """None where missing, and one spelling for values that differ only in case or spacing."""
-    absent = MISSING | set(map(folded, missing))
+def without_missing(cells: pd.Series, missing: Sequence[str] = (), meant: Sequence[str] = ()) -> pd.Series:
+    """None where missing, and one spelling for values that differ only in case or spacing.
+
+    Values that the config gives a meaning are not missing, and neither is the - of a column that has a +.
+    """
+    present = {*map(folded, meant), *(["-", "--"] if cells.isin(["+", "++"]).any() else [])}
+    absent = (MISSING - present) | set(map(folded, missing))
     spelling: dict[str, str] = {}
     for cell, _ in Counter(cells).most_common():
         spelling.setdefault(folded(cell), cell)
@@ -67,7 +71,7 @@ def typed(cells: pd.Series) -> pd.Series:
 def covariate(cells: pd.Series) -> pd.Series:
     """As `typed`, but a stray word does not turn ages into fifty categories."""
     values, unreadable = _parsed(cells)
-    if len(unreadable) and (values.count() > len(unreadable) or unreadable.str.fullmatch(r"[\d., ]+").all()):
+    if len(unreadable) and (values.count() > len(unreadable) or unreadable.str.fullmatch(r"[\d.,\s]+").all()):
         try:
             numbers(cells)
         except InputError as error:

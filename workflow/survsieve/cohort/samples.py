@@ -42,9 +42,9 @@ class _Ledger:
     def exclude_missing(self, values: pd.Series) -> None:
         self.exclude(values.index[values.isna()], f"{values.name} is missing")
 
-    def cells(self, name: str, key: str) -> pd.Series:
+    def cells(self, name: str, key: str, meant: tuple[str, ...] = ()) -> pd.Series:
         column = self.table[columns.find_column(self.table.columns, name, key)]
-        return columns.without_missing(column[self.included], self.missing)
+        return columns.without_missing(column[self.included], self.missing, meant)
 
     def summary(self) -> str:
         counts = self.reasons[self.reasons != ""].value_counts()
@@ -90,7 +90,10 @@ def _survival(ledger: _Ledger, settings: SampleKeys) -> pd.DataFrame:
     assert settings.time and status
     time = columns.numbers(ledger.cells(settings.time, "time"))
     event = columns.coded(
-        ledger.cells(status.column, "status"), status.event, status.censored, "event, censored"
+        ledger.cells(status.column, "status", status.event + status.censored),
+        status.event,
+        status.censored,
+        "event, censored",
     )
     if len(negative := time[time < 0]):
         raise InputError(
@@ -106,7 +109,7 @@ def _survival(ledger: _Ledger, settings: SampleKeys) -> pd.DataFrame:
 def _response(ledger: _Ledger, settings: SampleKeys) -> pd.DataFrame:
     outcome = settings.outcome
     assert outcome
-    cells = ledger.cells(outcome.column, "outcome")
+    cells = ledger.cells(outcome.column, "outcome", outcome.case + outcome.control)
     binary = settings.family == "binomial"
     values = (
         columns.coded(cells, outcome.case, outcome.control, "case, control")

@@ -19,6 +19,7 @@ from survsieve.io.tsv import read_table
 
 # By role: series, arrays and symbols come from earlier jobs; expression, clinical and annotation from the user.
 Files = Mapping[str, str]
+_SUMMARY_ROWS = ("total", "totals", "grand total", "sum", "mean", "average")
 
 
 @dataclass
@@ -106,6 +107,14 @@ def _users_table(settings: SourceKeys, file: str, clinical: pd.DataFrame | None)
 
     values, text = read_labelled_matrix(file, has_ids=True)
     in_rows = samples_are_rows(values, clinical, settings)
+    if not in_rows and clinical is not None and _is_a_sample(text.columns[0], values.columns, clinical):
+        raise InputError(
+            f"{file} has no column of feature ids: it starts with the sample {text.columns[0]!r}"
+        )
+    if str(values.index[-1]).casefold() in _SUMMARY_ROWS or values.columns[-1].casefold() in _SUMMARY_ROWS:
+        raise InputError(
+            f"{file} ends in a row or column of totals or means, which is neither gene nor sample; remove it"
+        )
     source = Source(values.T if in_rows else values, clinical)
     assumed = " (taken to be the shorter side; samples_in sets it)" * (
         clinical is None and not settings.samples_in
@@ -120,6 +129,12 @@ def _users_table(settings: SourceKeys, file: str, clinical: pd.DataFrame | None)
     if others:
         source.notes.append(f"Its label columns {listed(others)} were not used.")
     return source
+
+
+def _is_a_sample(name: str, samples: pd.Index, clinical: pd.DataFrame) -> bool:
+    return bool(name) and any(
+        name in set(cells) and cells.isin(samples).any() for _, cells in clinical.items()
+    )
 
 
 def load_symbols(source: Source, files: Files) -> list[str]:

@@ -161,5 +161,5 @@ def _matrix_values(file: str | Path) -> pd.DataFrame:
         header = _cells(lines[-1])
         if len(header) < 2:
             return pd.DataFrame()
-        labels, values = read_body(body, Layout(header, labels=1), len(lines) + 1, file)
-    return pd.DataFrame(values, ["".join(row) for row in labels], header[1:], copy=False)
+        labels, values = read_body(body, Layout(header, labels=(0,)), len(lines) + 1, file)
+    return pd.DataFrame(values, labels, header[1:], copy=False)

@@ -4,7 +4,7 @@ import gzip
 import io
 import re
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
@@ -27,59 +27,86 @@ _ID_NAME = re.compile(
     r"|unnamed: 0|(.*[ _.])?id(_ref)?|(sample|patient|subject|feature|probe|probeset|entrez|gene)[ _.]?(id|s)?",
     re.IGNORECASE,
 )
+_HEAD_BYTES = 200_000
 _VALUES_PER_WRITE = 2_000_000
 
 
 def read_matrix(file: str | Path) -> pd.DataFrame:
     """The numbers as laid out in the file, NaN where missing. Without a column of ids, rows count from 1."""
-    return read_labelled_matrix(file)[0]
+    values, text = read_labelled_matrix(file)
+    for name, cells in text.iloc[:, 1:].items():
+        if cells.any():
+            raise InputError(f"{file} has text or ids in column {name!r}; only one column may hold labels")
+    return values
 
 
 def read_labelled_matrix(file: str | Path, has_ids: bool = False) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The numbers, and the columns of text before them, of which the first gives the rows their ids."""
-    reader = {"text": _from_text, "workbook": _from_workbook, "parquet": _from_parquet}[
-        tables.file_format(file)
-    ]
-    layout, labels, values = reader(file, has_ids)
+    """The numbers, and the columns of text, of which the first gives the rows their ids."""
+    readers = {"text": _from_text, "workbook": _from_workbook, "parquet": _from_parquet}
+    layout, labels, values = readers[tables.file_format(file)](file, has_ids)
     if not values.size:
         raise InputError(f"{file} has a header but no rows")
-    text = pd.DataFrame(
-        labels if layout.labels else None, columns=layout.header[: layout.labels], dtype=object
-    )
-    text = text.fillna("").map(from_text)
-    if layout.labels > 1 and not layout.header[0] and text.iloc[:, 0].str.isdigit().all():
-        text = text.iloc[:, 1:]  # row numbers, as R and pandas write them before the real ids
-    ids = text.iloc[:, 0].tolist() if layout.labels else [str(row + 1) for row in range(len(values))]
-    return pd.DataFrame(values, ids, layout.header[layout.labels :], copy=False), text
+    names = [layout.header[position] for position in layout.labels]
+    cells = np.array(list(map(from_text, labels)), dtype=object).reshape(len(values), len(names))
+    text = pd.DataFrame(cells, columns=names, dtype=object)
+    if (
+        len(names) > 1
+        and not names[0]
+        and _are_row_numbers(text.iloc[:, 0].tolist())
+        and layout.labels[1] == 1
+    ):
+        text = text.iloc[:, 1:]
+    ids = text.iloc[:, 0].tolist() if names else [str(row + 1) for row in range(len(values))]
+    if not any(ids):
+        raise InputError(f"{file} has no ids in column {text.columns[0]!r}")
+    return pd.DataFrame(
+        values, ids, [layout.header[position] for position in layout.numbers], copy=False
+    ), text
 
 
-def _label_columns(header: Row, rows: Sequence[Row], has_ids: bool, file: str | Path) -> int:
+def _are_row_numbers(cells: Row) -> bool:
+    """As R and pandas write them before the real ids."""
+    return any(cells == list(map(str, range(first, first + len(cells)))) for first in (0, 1))
+
+
+def _label_columns(header: Row, rows: Sequence[Row], has_ids: bool, file: str | Path) -> tuple[int, ...]:
     """A column with a stray word among numbers is not a label, so that the word is reported."""
-    for position, name in enumerate(header):
-        cells = [
+
+    def is_label(position: int) -> bool:
+        if _ID_NAME.fullmatch(header[position]):
+            return True
+        cells = (
             row[position] for row in rows if position < len(row) and row[position].lower() not in MISSING
-        ]
-        words = sum(not is_number(cell.replace(",", "", 1) if "." in cell else cell) for cell in cells)
-        zero_padded = position == 0 and any(re.fullmatch(r"0\d+", cell) for cell in cells)
-        named = _ID_NAME.fullmatch(name) or (position == 0 and has_ids)
-        if not (named or zero_padded or 2 * words > len(cells)):
-            return position
-    raise InputError(f"{file} has no column of numbers" if rows else f"{file} has a header but no rows")
+        )
+        present = list(islice(cells, 5 if position else None))
+        if position == 0 and any(re.fullmatch(r"0\d+", cell) for cell in present):
+            return True
+        words = sum(not is_number(cell.replace(",", "", 1) if "." in cell else cell) for cell in present)
+        return 2 * words > len(present)
+
+    labels = list(filter(is_label, range(len(header))))
+    if has_ids and 0 not in labels and not any(header[j] and _ID_NAME.fullmatch(header[j]) for j in labels):
+        labels.insert(0, 0)
+    if len(labels) == len(header):
+        raise InputError(f"{file} has no column of numbers" if rows else f"{file} has a header but no rows")
+    return tuple(labels)
 
 
-def _from_text(file: str | Path, has_ids: bool) -> tuple[Layout, list[Row], Floats]:
+def _from_text(file: str | Path, has_ids: bool) -> tuple[Layout, Row, Floats]:
     with opened(file) as stream:
         body, head = blocks(stream, file), b""
         while head.count(b"\n") < 10 and (block := next(body, None)):
             head += block
-        *lines, rest = head.split(b"\n", tables.HEAD_LINES)
+        *lines, rest = head.split(b"\n", max(10, min(tables.HEAD_LINES, head.count(b"\n", 0, _HEAD_BYTES))))
         decoded = [line.decode("utf-8-sig") for line in lines]
         delimiter = tables.find_delimiter(decoded)
         rows = [tables.split([line], delimiter)[0] for line in decoded]
         start, header = tables.find_header(rows, file)
         sample = [row for row in rows[start + 1 :] if any(row)]
         labels = _label_columns(header, sample, has_ids, file)
-        decimal = decimal_mark((cell for row in sample for cell in row[labels:]), delimiter)
+        decimal = decimal_mark(
+            (cell for row in sample for j, cell in enumerate(row) if j not in labels), delimiter
+        )
         layout = Layout(header, labels, delimiter, decimal)
         if decimal == delimiter:
             raise InputError(
@@ -89,32 +116,30 @@ def _from_text(file: str | Path, has_ids: bool) -> tuple[Layout, list[Row], Floa
         return layout, *read_body(chain([first], body), layout, start + 2, file)
 
 
-def _from_workbook(file: str | Path, has_ids: bool) -> tuple[Layout, list[Row], Floats]:
+def _from_workbook(file: str | Path, has_ids: bool) -> tuple[Layout, Row, Floats]:
     header, rows, _ = tables.read_cells(file)
-    labels = _label_columns(header, rows[: tables.HEAD_LINES], has_ids, file)
-    values = _numbers([cell for row in rows for cell in row[labels:]], header[labels:], file)
-    return Layout(header, labels), [row[:labels] for row in rows], values
+    layout = Layout(header, _label_columns(header, rows[: tables.HEAD_LINES], has_ids, file))
+    numbers = layout.numbers.tolist()
+    values = _numbers([row[j] for row in rows for j in numbers], layout, file)
+    return layout, [row[j] for row in rows for j in layout.labels], values
 
 
-def _from_parquet(file: str | Path, has_ids: bool) -> tuple[Layout, list[Row], Floats]:
+def _from_parquet(file: str | Path, has_ids: bool) -> tuple[Layout, Row, Floats]:
     with tables.parquet_file(file) as stored:
         require_values(stored.metadata.num_rows * (stored.metadata.num_columns - 1), file)
     frame = tables.read_parquet(file)
     header = list(frame.columns)
-    labels = _label_columns(header, tables.text_rows(frame.iloc[: tables.HEAD_LINES, :50]), has_ids, file)
-    numbers = frame.iloc[:, labels:]
+    layout = Layout(header, _label_columns(header, tables.text_rows(frame.head(10)), has_ids, file))
+    numbers = frame.iloc[:, layout.numbers]
     if all(map(pd.api.types.is_numeric_dtype, numbers.dtypes)):
-        values = numbers.to_numpy(np.float64, na_value=np.nan)
+        values = np.require(numbers.to_numpy(np.float64, na_value=np.nan), requirements="W")
     else:
-        values = _numbers(list(chain.from_iterable(tables.text_rows(numbers))), header[labels:], file)
-    return (
-        Layout(header, labels),
-        tables.text_rows(frame.iloc[:, :labels]),
-        np.require(values, requirements="W"),
-    )
+        values = _numbers(list(chain.from_iterable(tables.text_rows(numbers))), layout, file)
+    return layout, list(chain.from_iterable(tables.text_rows(frame.iloc[:, list(layout.labels)]))), values
 
 
-def _numbers(cells: Row, columns: Row, file: str | Path) -> Floats:
+def _numbers(cells: Row, layout: Layout, file: str | Path) -> Floats:
+    columns = [layout.header[position] for position in layout.numbers]
     values, unreadable = to_numbers(cells, decimal_mark(cells, ""))
     for cell in np.flatnonzero(unreadable):
         row, column = divmod(cell, len(columns))

@@ -38,7 +38,8 @@ def to_numbers(cells: Iterable[str] | pa.Array, decimal: str = ".") -> tuple[Flo
     if decimal == ",":
         # A point is then a thousands separator or a mistake: it must not pass as a decimal mark.
         text = pc.replace_substring(pc.replace_substring_regex(text, r"\.(\d)", r"_\1"), ",", ".")
-    try:
+    text = pc.if_else(pc.is_in(text, pa.array(["", "NA", "null"], text.type)), "nan", text)
+    try:  # the usual spellings need only this cast
         values = text.cast(pa.float64()).to_numpy(zero_copy_only=False, writable=True)
         return values, np.zeros(len(values), dtype=bool)
     except pa.ArrowInvalid:
@@ -68,6 +69,6 @@ def decimal_mark(cells: Iterable[str], delimiter: str) -> str:
 
 def not_a_number(cell: str) -> str:
     """The end of a message about an unreadable cell."""
-    marks = re.fullmatch(r"[-+]?\d[\d.,' \u00a0]*", cell.strip('" '))
+    marks = re.fullmatch(r"[-+]?\d[\d.,' \u00a0\u202f]*", cell.strip('" '))
     advice = "; write numbers with one kind of decimal mark and no thousands separators" if marks else ""
     return f"{cell[:60]!r}, which is not a number{advice}"

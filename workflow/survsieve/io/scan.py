@@ -8,9 +8,8 @@ from survsieve.jit import inner_kernel, kernel
 
 Bytes = NDArray[np.uint8]
 NEWLINE, SPACE, QUOTE, MINUS, ZERO = b'\n "-0'
-EXACT_DIGITS = (
-    15  # so few digits and their power of ten are exact doubles, and so their quotient rounds right
-)
+# So few digits and their power of ten are exact doubles, so that their quotient is rounded correctly.
+EXACT_DIGITS = 15
 POWERS = np.array([float(10**power) for power in range(EXACT_DIGITS + 1)])
 _ONE = np.uint64(1)  # positions are unsigned, which spares a test for negative indices at every byte
 
@@ -26,67 +25,65 @@ def _cell_end(text: Bytes, at: np.uint64, delimiter: int) -> np.uint64:
     return at
 
 
+@inner_kernel
+def _append_digits(text: Bytes, at: np.uint64, number: int) -> tuple[np.uint64, int]:
+    while np.uint8(text[at] - ZERO) < 10:
+        number = 10 * number + (text[at] - ZERO)
+        at += _ONE
+    return at, number
+
+
 @kernel
 def scan(
     text: Bytes,
     delimiter: int,
     decimal: int,
-    labels: int,
-    digits: Floats,
-    places: Bytes,
-    lines: Ints,
-    odd_text: Bytes,
+    slots: Ints,
+    values: Floats,
+    labels: Ints,
     odd: Ints,
-) -> tuple[int, int]:
-    """Split whole lines into `labels` cells of text and a row of numbers; return the counts of lines and odd cells.
+) -> tuple[Ints, int]:
+    """Split whole lines into cells. Column j is number `slots[j]`, or where that is negative, label `~slots[j]`.
 
-    A plain decimal becomes its `digits` and its `places`. Any other cell is odd: it is copied to `odd_text`, and
-    `odd` gets its position in `digits` and its end in that text. A row of `lines` gets the line's start, the end
-    of its labels, its number of cells, and the number up to the last cell that is not empty.
+    A plain decimal goes into `values`. A label becomes its start and end. Any other
+    cell is odd: a row of `odd` gets its start, its end and its position in `values`. Returns for each line its
+    number of cells and the number up to the last one that is not empty; and the number of odd cells.
     """
-    width = digits.shape[1]
-    at, line, odd_cells, odd_end = np.uint64(0), 0, 0, 0
-    while at < np.uint64(len(text)):
-        lines[line, 0] = lines[line, 1] = at
+    widths = np.zeros((len(values), 2), np.int64)
+    at, odd_cells = np.uint64(0), 0
+    for line in range(len(values)):
         cells, filled, more = 0, 0, True
         while more:
-            start, column = at, cells - labels
+            start, known = at, cells < len(slots)
+            slot = slots[cells] if known else -1
             cells += 1
-            if 0 <= column < width:
-                negative = text[at] == MINUS
-                at += np.uint64(negative)
-                first, whole, fraction = at, 0, 0
-                while np.uint8(text[at] - ZERO) < 10:
-                    whole = 10 * whole + (text[at] - ZERO)
-                    at += _ONE
-                count = np.int64(at - first)
-                if text[at] == decimal:
-                    at += _ONE
-                    while np.uint8(text[at] - ZERO) < 10:
-                        whole = 10 * whole + (text[at] - ZERO)
-                        fraction += 1
-                        at += _ONE
-                if (text[at] == delimiter or text[at] == NEWLINE) and 0 < count + fraction <= EXACT_DIGITS:
-                    digits[line, column] = -whole if negative else whole
-                    places[line, column] = fraction
-                    filled = cells
-                    more = text[at] != NEWLINE
-                    at += _ONE
-                    continue
-            at = _cell_end(text, start, delimiter)
-            for position in range(start, at):
-                if text[position] > SPACE and text[position] != QUOTE:
-                    filled = cells
-            if column < 0:
-                lines[line, 1] = at
-            elif column < width:
+            negative = text[at] == MINUS
+            first = at + np.uint64(negative)
+            at, whole = _append_digits(text, first, 0)
+            point = at + np.uint64(text[at] == decimal)
+            count = np.int64(at - first)
+            at, whole = _append_digits(text, point, whole)
+            fraction = np.int64(at - point)
+            if (
+                slot >= 0
+                and (text[at] == delimiter or text[at] == NEWLINE)
+                and 0 < count + fraction <= EXACT_DIGITS
+            ):
+                values[line, slot] = (-whole if negative else whole) / POWERS[np.uint64(fraction)]
+                filled = cells
+            else:
+                at = _cell_end(text, start, delimiter)
                 for position in range(start, at):
-                    odd_text[odd_end] = text[position]
-                    odd_end += 1
-                odd[0, odd_cells], odd[1, odd_cells + 1] = line * width + column, odd_end
-                odd_cells += 1
+                    if text[position] > SPACE and text[position] != QUOTE:
+                        filled = cells
+                        break
+                if slot >= 0:
+                    odd[odd_cells, 0], odd[odd_cells, 1] = start, at
+                    odd[odd_cells, 2] = line * values.shape[1] + slot
+                    odd_cells += 1
+                elif known:
+                    labels[line, ~slot, 0], labels[line, ~slot, 1] = start, at
             more = text[at] != NEWLINE
             at += _ONE
-        lines[line, 2], lines[line, 3] = cells, filled
-        line += 1
-    return line, odd_cells
+        widths[line, 0], widths[line, 1] = cells, filled
+    return widths, odd_cells

@@ -77,6 +77,8 @@ def find_header(rows: Sequence[Row], file: str | Path) -> tuple[int, Row]:
         row, count = head[position], counts[position]
         if not count or (next(filter(None, row)).startswith("#") and _comment_goes_on(head, position)):
             return False
+        if _is_title(head, position):
+            return False
         blank_corner = not row[0] and filled_width(row) == usual == 2
         return blank_corner or (count > 1 and count >= min(usual - 1, 0.75 * usual))
 
@@ -92,6 +94,13 @@ def find_header(rows: Sequence[Row], file: str | Path) -> tuple[int, Row]:
     ):
         names = ["", *names]
     return start, [from_text(name) for name in names]
+
+
+def _is_title(rows: Sequence[Row], position: int) -> bool:
+    """Is there a wider row of words between this one and the first numbers?"""
+    below = [row for row in rows[position + 1 :] if any(row)][:2]
+    wider = bool(below) and filled_width(below[0]) > filled_width(rows[position])
+    return wider and [any(map(is_number, row)) for row in below] == [False, True]
 
 
 def _comment_goes_on(rows: Sequence[Row], position: int) -> bool:
@@ -139,11 +148,15 @@ def read_text_table(file: str | Path) -> pd.DataFrame:
     """Every cell as trimmed text, so that ids such as 007 and NA survive. Decimal commas become points."""
     header, rows, delimiter = read_cells(file)
     columns = [[from_text(cell) for cell in column] for column in zip(*rows, strict=True)]
-    commas = [decimal_mark(column, delimiter) == "," for column in columns]
-    if any(commas):
-        columns = [
-            _with_points(column, comma, delimiter) for column, comma in zip(columns, commas, strict=True)
-        ]
+    european = any(decimal_mark(column, delimiter) == "," for column in columns)
+    for name, column in zip(header, columns, strict=True):
+        if decimal_mark(column, delimiter) == "," or (european and delimiter == ";"):
+            column[:] = _with_points(column)
+        elif (european or delimiter == ";") and (cell := _ambiguous_point(column)):
+            raise InputError(
+                f"{file}, column {name!r}: is the point in {cell} a decimal mark, or does it separate thousands? "
+                "Save the table with decimal points throughout and no thousands separators"
+            )
     named = [
         (name or f"column {number}", column)
         for number, (name, column) in enumerate(zip(header, columns, strict=True), 1)
@@ -152,10 +165,17 @@ def read_text_table(file: str | Path) -> pd.DataFrame:
     return pd.DataFrame([column for _, column in named], [name for name, _ in named], dtype=object).T
 
 
-def _with_points(column: Row, has_commas: bool, delimiter: str) -> Row:
-    """A column of a table in which some column has decimal commas."""
+def _ambiguous_point(column: Row) -> str | None:
+    """A cell such as 1.234 among whole numbers such as 876."""
+    dotted = [cell for cell in column if "." in cell and is_number(cell)]
+    hundreds = any(len(cell) == 3 and cell.isdigit() for cell in column)
+    return dotted[0] if dotted and hundreds and all(map(is_grouped, dotted)) else None
+
+
+def _with_points(column: Row) -> Row:
+    """From decimal commas, with any points between thousands."""
     dotted = [cell for cell in column if "." in cell and cell[-1].isdigit()]
-    if not (has_commas or delimiter == ";") or not all(is_grouped(cell.split(",")[0]) for cell in dotted):
+    if not all(is_grouped(cell.split(",")[0]) for cell in dotted):
         return column
     plain = [cell.replace(".", "").replace(",", ".") for cell in column]
     readable = ~to_numbers(plain)[1]
@@ -185,7 +205,8 @@ def _sheet(file: str | Path) -> list[Row]:
     try:
         with opened(file) as stream:
             book = CalamineWorkbook.from_filelike(stream)
-        sheet = max(map(book.get_sheet_by_name, book.sheet_names), key=lambda one: one.height * one.width)
+        sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names)
+        sheet = max(sheets, key=lambda one: one.height * one.width)
         return [[_cell_text(cell) for cell in row] for row in sheet.to_python()]
     except CalamineError as error:
         raise InputError(f"{file} is not a readable workbook ({error}); unpack a zip archive first") from None

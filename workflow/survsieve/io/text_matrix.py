@@ -2,67 +2,98 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 
-from survsieve.data import Floats
+from survsieve.data import Floats, Ints
 from survsieve.errors import InputError
-from survsieve.io.files import require_values
+from survsieve.io.files import MAX_VALUES, require_values
 from survsieve.io.numbers import not_a_number, to_numbers
-from survsieve.io.scan import NEWLINE, POWERS, scan
-from survsieve.io.tables import Row, ragged, split
+from survsieve.io.scan import NEWLINE, scan
+from survsieve.io.tables import Row, ragged
 
 
 @dataclass(frozen=True)
 class Layout:
     header: Row
-    labels: int  # leading columns of text
+    labels: tuple[int, ...]  # the columns of text
     delimiter: str = "\t"
     decimal: str = "."
 
+    @cached_property
+    def numbers(self) -> Ints:
+        """The other columns."""
+        return np.delete(np.arange(len(self.header)), list(self.labels))
 
-def read_body(
-    body: Iterable[bytes], layout: Layout, first_line: int, file: str | Path
-) -> tuple[list[Row], Floats]:
-    """The label cells and the numbers of every line that is not blank."""
-    labels: list[Row] = []
-    store = bytearray()  # grows in place, where joining arrays would need the matrix twice
+    @cached_property
+    def slots(self) -> Ints:
+        slots = np.empty(len(self.header), np.int64)
+        slots[self.numbers], slots[list(self.labels)] = (
+            np.arange(len(self.numbers)),
+            ~np.arange(len(self.labels)),
+        )
+        return slots
+
+
+def read_body(body: Iterable[bytes], layout: Layout, first_line: int, file: str | Path) -> tuple[Row, Floats]:
+    """The label cells, row after row, and the numbers of every line that is not blank."""
+    width = len(layout.numbers)
+    # Room that is never written to takes no memory, and most files spend more than two bytes on a value.
+    store = np.empty((min(Path(file).stat().st_size // 2, MAX_VALUES) // width, width))
+    labels: Row = []
+    rows = 0
     for block in body:
-        names, values, lines = _read_block(block, layout, first_line, file)
+        lines = np.count_nonzero(np.frombuffer(block, np.uint8) == NEWLINE)
+        require_values((rows + lines) * width, file)
+        if rows + lines > len(store):
+            full, store = store, np.empty((2 * (rows + lines), width))
+            store[:rows] = full[:rows]
+            del full
+        names, filled = _read_block(block, layout, store[rows : rows + lines], first_line, file)
         labels += names
-        store += values.data
+        rows += filled
         first_line += lines
-        require_values(len(store) // 8, file)
-    return labels, np.frombuffer(store).reshape(len(labels), len(layout.header) - layout.labels)
+    return labels, store[:rows]
 
 
 def _read_block(
-    block: bytes, layout: Layout, first_line: int, file: str | Path
-) -> tuple[list[Row], Floats, int]:
-    text = np.frombuffer(block, np.uint8)
-    count, cells = np.count_nonzero(text == NEWLINE), len(layout.header)
-    shape = (count, cells - layout.labels)
-    require_values(count * shape[1], file)
-    values, places, lines = np.zeros(shape), np.zeros(shape, np.uint8), np.empty((count, 4), np.int64)
-    odd_text, odd = np.empty(len(text), np.uint8), np.empty((2, min(values.size, len(text)) + 1), np.int64)
-    odd[1, 0] = 0
+    block: bytes, layout: Layout, values: Floats, first_line: int, file: str | Path
+) -> tuple[Row, int]:
+    """Fill the first rows of `values`, and return their labels and their number."""
+    text, cells = np.frombuffer(block, np.uint8), len(layout.header)
+    labels = np.zeros((len(values), len(layout.labels), 2), np.int64)
+    odd = np.empty((values.size, 3), np.int64)
     marks = ord(layout.delimiter), ord(layout.decimal)
-    odd_cells = scan(text, *marks, layout.labels, values, places, lines, odd_text, odd)[1]
-    values /= POWERS.take(places)  # not in the kernel, which may turn a division into an inexact product
-    kept = lines[:, 3] > 0
-    for line in np.flatnonzero(kept & ((lines[:, 2] < cells) | (lines[:, 3] > cells))):
-        raise ragged(file, first_line + line, lines[line, 2], cells)
+    widths, odd_cells = scan(text, *marks, layout.slots, values, labels, odd)
+    kept = widths[:, 1] > 0
+    for line in np.flatnonzero(kept & ((widths[:, 0] < cells) | (widths[:, 1] > cells))):
+        raise ragged(file, first_line + line, widths[line, 0], cells)
     if odd_cells:
-        odd_text[: odd[1, odd_cells]].tobytes().decode()  # Arrow trusts that it is given UTF-8
-        strings = pa.LargeStringArray.from_buffers(odd_cells, pa.py_buffer(odd[1]), pa.py_buffer(odd_text))
-        values.ravel()[odd[0, :odd_cells]], unreadable = to_numbers(strings, layout.decimal)
+        odd = odd[:odd_cells]
+        strings = _pieces(block, odd[:, :2])
+        values.ravel()[odd[:, 2]], unreadable = to_numbers(strings, layout.decimal)
         for cell in np.flatnonzero(unreadable):
-            line, column = divmod(odd[0, cell], shape[1])
-            where = f"line {first_line + line}, column {layout.header[layout.labels + column]!r}"
+            line, column = divmod(odd[cell, 2], values.shape[1])
+            where = f"line {first_line + line}, column {layout.header[layout.numbers[column]]!r}"
             raise InputError(f"{file}, {where} holds {not_a_number(strings[cell].as_py())}")
-    names = split((block[start:end].decode() for start, end in lines[kept, :2].tolist()), layout.delimiter)
-    if len(names) != kept.sum():
-        raise InputError(f"{file} has an unclosed quote in a label, at or after line {first_line}")
-    return names, (values if kept.all() else values[kept]).ravel(), count
+    if not kept.all():
+        values[: kept.sum()] = values[kept]
+    names = _pieces(block, labels[kept]).to_pylist() if layout.labels and kept.any() else []
+    return [_unquoted(name.strip()) for name in names], kept.sum()
+
+
+def _pieces(block: bytes, spans: Ints) -> pa.Array:
+    """The text between each start and end, without a Python object for each."""
+    if not block.isascii():
+        block.decode()  # Arrow trusts that it is given UTF-8
+    with_gaps = pa.LargeStringArray.from_buffers(
+        spans.size - 1, pa.py_buffer(spans.ravel()), pa.py_buffer(block)
+    )
+    return with_gaps.take(np.arange(0, spans.size, 2))
+
+
+def _unquoted(cell: str) -> str:
+    return cell[1:-1].replace('""', '"').strip() if cell[:1] == cell[-1:] == '"' else cell
