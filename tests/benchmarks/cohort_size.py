@@ -2,7 +2,8 @@
 
 uv run python tests/benchmarks/cohort_size.py [--times 10]
 
-Times are CPU seconds on one thread; reads are the best of four. Each stage runs in a fresh process, whose peak memory is reported.
+Times are CPU seconds on one thread; reads are the best of four.
+Each stage runs in a fresh process, whose peak memory is reported.
 """
 
 import argparse

@@ -102,6 +102,12 @@ def bad_checksum(text):
         (MATRIX.removesuffix("!series_matrix_table_end\n"), "no end line"),
         (MATRIX[: MATRIX.index("!series_matrix")], "ends before its table"),
         (MATRIX.replace("1.5", "high"), "line 11, column 'GSM1' holds 'high'"),
+        (
+            MATRIX.replace(
+                "!Sample_title", '!Sample_data_row_count\t"300000000"\t"300000000"\n!Sample_title'
+            ),
+            "limit",
+        ),
         (SOFT.removesuffix("!sample_table_end\n"), "no end line"),
         (SOFT[: SOFT.index("^SAMPLE = GSM3")], "2 of 3 samples"),
         (SOFT, "several platforms; set platform to one of GPL96, GPL97"),

@@ -27,7 +27,8 @@ def save_cohort(file: str | Path, cohort: PreparedCohort) -> None:
     data = cohort.data
     facts = {"family": data.family, "ties": data.ties, "adjusters": data.adjusters}
     facts_json = json.dumps(facts | {"clinical": cohort.clinical, "notes": cohort.notes})
-    arrays = {name: getattr(data, name) for name in _ARRAYS} | {"features": data.feature_names}
+    arrays: dict[str, Any] = {name: getattr(data, name) for name in _ARRAYS}
+    arrays["features"] = data.feature_names
     with atomic(file) as partial, partial.open("wb") as handle:
         np.savez(handle, samples=cohort.samples, symbols=cohort.symbols, facts=facts_json.encode(), **arrays)
 

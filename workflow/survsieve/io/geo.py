@@ -12,7 +12,7 @@ import pandas as pd
 from survsieve.errors import InputError
 from survsieve.io import soft
 from survsieve.io.characteristics import Metadata, field_table
-from survsieve.io.files import blocks, first_bytes, opened
+from survsieve.io.files import blocks, first_bytes, opened, require_values
 
 _BEGIN, _END = b"!series_matrix_table_begin", b"!series_matrix_table_end"
 
@@ -82,6 +82,8 @@ def read_all_samples(file: str | Path) -> Series:
 
 def read_values(file: str | Path, series: Series) -> pd.DataFrame:
     """The submitted values, with probes in rows."""
+    announced = (count for lines in series.samples.values() for count in lines.get("data_row_count", ()))
+    require_values(sum(int(count) for count in announced if count.isdecimal()), file)
     values = soft.read_values(file, set(series.samples)) if soft.is_soft(file) else _matrix_values(file)
     if values.empty:
         raise InputError(
