@@ -1,6 +1,7 @@
-"""Make one kind of fit on every replicate of a scenario."""
+"""Make the fits of a study's methods on every replicate of a scenario."""
 
 import json
+from pathlib import Path
 
 from survsieve.cohort.store import load_cohort
 from survsieve.config.fits import load_fit_settings
@@ -16,7 +17,8 @@ with logged(snakemake.log[0]):
     )
     real = load_cohort(snakemake.input.cohort).data.X if scenario.cohort else None
     replicates = progress(range(1, sampling["replicates"] + 1), " ".join(snakemake.wildcards))
-    fits = fit_replicates(
-        scenario, load_fit_settings(snakemake.params.fit), sampling["seed"], replicates, real
-    )
-    save_fits(snakemake.output.fits, fits)
+    kinds = [load_fit_settings(described) for described in json.loads(snakemake.params.fits)]
+    folder = Path(snakemake.output.fits)
+    folder.mkdir(exist_ok=True)
+    for name, fits in fit_replicates(scenario, kinds, sampling["seed"], replicates, real).items():
+        save_fits(folder / f"{name}.npz", fits)

@@ -1,11 +1,13 @@
 import json
+import os
 import re
 import sys
 
 from survsieve.config.methods import methods_json
 from survsieve.config.root import load_config
 from survsieve.errors import InputError
-from survsieve.fingerprint import fingerprint
+from survsieve.fingerprint import PACKAGE, fingerprint
+from survsieve.simulation.scores import write_scores
 
 try:
     CONFIG = load_config(config)
@@ -13,7 +15,12 @@ except InputError as error:
     print(f"survsieve: {error}", file=sys.stderr)
     sys.exit(1)
 
+# Otherwise each `run:` job would start a second Snakemake.
+if workflow.execution_settings:
+    workflow.execution_settings.use_threads = True
+
 ENVIRONMENT = "../../envs/survsieve.yaml"
+os.environ.update(SURVSIEVE_PACKAGE=str(PACKAGE))  # for that environment's post-deploy script
 STUDIES = {study.name: study for study in CONFIG.simulations}
 COHORTS = {cohort.name: cohort for cohort in CONFIG.cohorts}
 
@@ -43,7 +50,9 @@ def minutes(estimate):
 
 def figures(folder, category):
     """A report section's folder, with its figures listed in `snakemake --report`."""
-    return report(directory(folder), patterns=["{figure}.png"], category=category, labels={"figure": "{figure}"})
+    return report(
+        directory(folder), patterns=["{figure}.png"], category=category, labels={"figure": "{figure}"}
+    )
 
 
 def methods_of(owner):
@@ -53,7 +62,9 @@ def methods_of(owner):
 def scenario_of(wildcards):
     scenarios = STUDIES[wildcards.study].scenarios
     if wildcards.scenario not in scenarios:
-        raise WorkflowError(f"{wildcards.study} has no scenario {wildcards.scenario}; its first is {next(iter(scenarios))}")
+        raise WorkflowError(
+            f"{wildcards.study} has no scenario {wildcards.scenario}; its first is {next(iter(scenarios))}"
+        )
     return scenarios[wildcards.scenario]
 
 
@@ -61,10 +72,8 @@ def real_covariates(scenario):
     return {"cohort": f"results/cohorts/{scenario.cohort}/cohort.npz"} if scenario.cohort else {}
 
 
-def example_fit(study):
-    """The cross-validated fits of a study's first scenario, if it runs pcvl."""
-    fits = [method.fit.id for method in methods_of(study).values() if method.method == "pcvl"]
-    return [f"results/simulations/{study.name}/{next(iter(study.scenarios))}/fits/{fit}.npz" for fit in fits[:1]]
+def scenario_cells(wildcards):
+    return scenario_of(wildcards).n * scenario_of(wildcards).n_features
 
 
 METHOD_FITS = {

@@ -15,7 +15,7 @@ rule write_report:
         mem_mb=memory(400),
         runtime=minutes(5),
     params:
-        settings=json.dumps(CONFIG.resolved()),
+        settings=lambda w: json.dumps(CONFIG.resolved()),
         code=FIGURE_CODE,
     script:
         "../../scripts/write_report.py"

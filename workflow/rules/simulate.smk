@@ -1,45 +1,52 @@
 SECTIONS += [(f"study {name}", 10, f"results/figures/simulations/{name}") for name in STUDIES]
 SIMULATION_CODE = FIT_CODE + fingerprint("simulation")
+STUDY_FITS = {
+    name: json.dumps(sorted({method.fit.described() for method in methods_of(study).values()}))
+    for name, study in STUDIES.items()
+}
 
 
+# Starting Numba costs as much as 15 replicates, so one job makes every kind of fit that a scenario's methods read.
 rule fit_scenario:
     input:
         unpack(lambda w: real_covariates(scenario_of(w))),
     output:
-        fits="results/simulations/{study}/{scenario}/fits/{fit}.npz",
+        fits=directory("results/simulations/{study}/{scenario}/fits"),
     log:
-        "logs/simulations/{study}/{scenario}/fits/{fit}.log",
+        "logs/simulations/{study}/{scenario}/fits.log",
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(700),
-        runtime=minutes(30),
+        mem_mb=lambda w, attempt: int((900 + scenario_cells(w) * 40e-6) * 2 ** (attempt - 1)),
+        runtime=lambda w, attempt: int(
+            (5 + scenario_cells(w) * STUDIES[w.study].replicates * 1e-7) * 2 ** (attempt - 1)
+        ),
     params:
         scenario=lambda w: scenario_of(w).as_json(),
-        fit=lambda w: FITS[w.fit],
+        fits=lambda w: STUDY_FITS[w.study],
         sampling=lambda w: json.dumps({"replicates": STUDIES[w.study].replicates, "seed": CONFIG.seed}),
         code=SIMULATION_CODE,
     script:
         "../../scripts/fit_scenario.py"
 
 
+# A few milliseconds each, so these run inside Snakemake itself.
 rule score_method:
     input:
-        fits=lambda w: f"results/simulations/{w.study}/{w.scenario}/fits/{METHOD_FITS['study', w.study, w.method].id}.npz",
+        fits="results/simulations/{study}/{scenario}/fits",
     output:
         scores="results/simulations/{study}/{scenario}/{method}.tsv",
     log:
         "logs/simulations/{study}/{scenario}/{method}.log",
-    conda:
-        ENVIRONMENT
+    localrule: True
     resources:
-        mem_mb=memory(300),
-        runtime=minutes(2),
+        mem_mb=200,
+        runtime=1,
     params:
         method=lambda w: methods_of(STUDIES[w.study])[w.method].as_json(),
         code=SIMULATION_CODE,
-    script:
-        "../../scripts/score_method.py"
+    run:
+        write_scores(output.scores, input.fits, methods_of(STUDIES[wildcards.study])[wildcards.method])
 
 
 rule summarize_study:
@@ -71,7 +78,7 @@ rule summarize_study:
 rule draw_study:
     input:
         summary="results/simulations/{study}/summary.tsv",
-        example=lambda w: example_fit(STUDIES[w.study]),
+        fits=lambda w: f"results/simulations/{w.study}/{next(iter(STUDIES[w.study].scenarios))}/fits",
     output:
         section=figures("results/figures/simulations/{study}", "Study {study}"),
     log:

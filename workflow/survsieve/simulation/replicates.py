@@ -1,6 +1,7 @@
-"""Make one kind of fit on every replicate of a scenario."""
+"""Make each kind of fit on every replicate of a scenario."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import cache, partial
 
 import numpy as np
 
@@ -14,17 +15,19 @@ from survsieve.simulation.generate import identity, simulate
 
 
 def fit_replicates(
-    scenario: Scenario, settings: Fit, seed: int, replicates: Iterable[int], real: Floats | None = None
-) -> list[Arrays | str]:
-    """Each fit carries its truth. A replicate that cannot be fitted gives its reason."""
-    fits: list[Arrays | str] = []
+    scenario: Scenario, kinds: Sequence[Fit], seed: int, replicates: Iterable[int], real: Floats | None = None
+) -> dict[str, list[Arrays | str]]:
+    """By fit id. Each fit carries its truth; a replicate that cannot be fitted gives its reason."""
+    fits: dict[str, list[Arrays | str]] = {settings.id: [] for settings in kinds}
     for replicate in replicates:
-        try:
-            data, truth = simulate(scenario, seed, replicate, real)
-            fit = run_fit(data, settings, seed, identity(scenario), replicate)
-        except InputError as error:
-            fits.append(str(error))
-        else:
-            kept = {key: values for key, values in fit.items() if not key.startswith(DETAIL)}
-            fits.append(kept | {"truth": truth, "n_features": np.array(data.p)})
+        simulated = cache(partial(simulate, scenario, seed, replicate, real))
+        for settings, made in zip(kinds, fits.values(), strict=True):
+            try:
+                data, truth = simulated()
+                fit = run_fit(data, settings, seed, identity(scenario), replicate)
+            except InputError as error:
+                made.append(str(error))
+            else:
+                kept = {key: values for key, values in fit.items() if not key.startswith(DETAIL)}
+                made.append(kept | {"truth": truth, "n_features": np.array(data.p)})
     return fits
