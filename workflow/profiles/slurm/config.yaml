@@ -1,0 +1,12 @@
+# Memory and time come from the rules and double with each retry. Add your site's account and partition:
+# default-resources: {slurm_account: NAME, slurm_partition: NAME}
+executor: slurm
+jobs: 100
+local-cores: 2
+retries: 2
+latency-wait: 60
+rerun-incomplete: true
+keep-going: true
+# Jobs of a few seconds share a submission.
+groups: {fit_scenario: scenarios, select_genes: lists}
+group-components: {scenarios: 8, lists: 20}
