@@ -47,7 +47,7 @@ class Covariates:
         unit = (directions / np.maximum(np.linalg.norm(directions, axis=1, keepdims=True), 1e-30)).astype("f")
         products = unit @ self.gram * unit if width <= p else np.square(unit @ self.genes.T)
         along = products.sum(axis=1) - np.einsum("ij,ij->i", unit, self.genes[features]) ** 2
-        spherical = (np.trace(self.gram) - self.variances.sum()) / (self.freedom - len(self.factors))
+        spherical = (np.trace(self.gram) - self.variances.sum()) / max(self.freedom - len(self.factors), 1)
         return np.maximum(along / max(spherical, EXPLAINED), 1.0)
 
 

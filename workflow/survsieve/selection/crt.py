@@ -32,7 +32,7 @@ def fit(data: Dataset, settings: CrtFit, generator: np.random.Generator) -> Arra
     model = WorkingModel(data, generator)
     features, screens = _screen(model)
     plain, partial = correlations(model.covariates, features)
-    shortlists = np.array([largest(row, SHORTLIST) for row in partial]).reshape(-1, SHORTLIST)
+    shortlists = np.array([largest(row, SHORTLIST) for row in partial], np.int64).reshape(-1, SHORTLIST)
     size, covariates = len(model.best.features), model.covariates
     tests = []
     for row in range(size):
@@ -41,7 +41,8 @@ def fit(data: Dataset, settings: CrtFit, generator: np.random.Generator) -> Arra
     tests += test_features(covariates, model.best, features[size:], shortlists[size:])
     singles = [Candidate(*fields) for fields in zip(features.tolist(), screens.tolist(), tests, strict=True)]
     pooled, groups = _pool(model, singles, plain >= settings.group_correlation, partial)
-    listed, listed_groups = _q_values(singles), _q_values(pooled)
+    listed = _q_values(singles)
+    listed_groups = _q_values(pooled) if groups else listed
     is_group = np.array([lead in groups for lead in listed_groups["features"].tolist()], bool)
     members = [groups[lead] for lead in listed_groups["features"][is_group].tolist()]
     return listed | {

@@ -1,0 +1,119 @@
+"""The calibration of crt, without the workflow's job overhead: the same seeds, and so the same lists.
+
+    python tests/benchmarks/calibration.py run OUT COHORT_NPZ [--matrix DLBCL.npy] [--only STUDY ...]
+    python tests/benchmarks/calibration.py table OUT
+
+Beside the studies of config/calibration.yaml it runs `paper` (crt on the paper's grid at L = 3) and, given a
+samples x features matrix, `second_matrix`. It also scores groups, and compares power within replicates.
+"""
+
+import argparse
+import time
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import yaml
+
+from survsieve.cohort.store import load_cohort
+from survsieve.config.root import load_config
+from survsieve.config.simulations import Study
+from survsieve.selection.run import choose, run_fit
+from survsieve.simulation.generate import identity, simulate
+
+CONFIG = load_config(yaml.safe_load((Path(__file__).parents[2] / "config/calibration.yaml").read_text()))
+PAPER = Study(
+    name="paper",
+    replicates=200,
+    methods=[method for method in CONFIG.methods if method.method == "crt"],
+    grid={"n": [100, 120, 140, 160, 180, 200], "rho": [0, 0.3, 0.5, 0.8]},
+)
+SECOND = Study(
+    name="second_matrix", replicates=200, cohort="other", n=240, effect=0.6, spacing=None, grid={"q": [6, 0]}
+)
+RIVALS = ["ipss", "knockoff", "cpss", "stability", "ebic_refit"]
+
+
+def replicate_rows(study, scenario, replicate, real):
+    data, truth = simulate(scenario, CONFIG.seed, replicate, real)
+    fits = {}
+    for name, method in CONFIG.methods_of(study).items():
+        if method.fit.id not in fits:
+            start = time.process_time()
+            fit = run_fit(data, method.fit, CONFIG.seed, identity(scenario), replicate)
+            fits[method.fit.id] = fit, time.process_time() - start
+        fit, seconds = fits[method.fit.id]
+        choice = choose(fit, method)
+        right = np.isin(choice.selected, truth)
+        findings = np.append(right, [np.isin(group.members, truth).any() for group in choice.groups])
+        covered = np.isin(truth, np.concatenate([choice.selected, *(g.members for g in choice.groups)]))
+        yield {
+            "replicate": replicate,
+            "method": name,
+            "fdr": (~right).sum() / max(len(right), 1),
+            "psr": right.sum() / len(truth) if len(truth) else np.nan,
+            "fdr_groups": (findings == 0).sum() / max(len(findings), 1),
+            "psr_groups": covered.mean() if len(truth) else np.nan,
+            "seconds": seconds,
+        }
+
+
+def run(folder, cohort, matrix, only):
+    matrices = {"dlbcl": load_cohort(cohort).data.X} | ({"other": np.load(matrix)} if matrix else {})
+    folder.mkdir(parents=True, exist_ok=True)
+    studies = {study.name: study for study in [PAPER, *CONFIG.simulations, *([SECOND] if matrix else [])]}
+    for study in (studies[name] for name in only or studies):
+        for name, scenario in study.scenarios.items():
+            rows = [
+                row
+                for replicate in range(1, study.replicates + 1)
+                for row in replicate_rows(study, scenario, replicate, matrices.get(scenario.cohort))
+            ]
+            pd.DataFrame(rows).to_csv(folder / f"{study.name} {name}.csv", index=False)
+
+
+def table(folder):
+    """A Markdown row per cell. A star marks an FDR more than two standard errors above its target."""
+    columns = [
+        "cell",
+        "FDR at 0.05",
+        "FDR at 0.1 (SE)",
+        "FDR at 0.2",
+        "PSR",
+        "with groups",
+        *RIVALS,
+        "beaten by",
+    ]
+    print("| " + " | ".join(columns) + " |\n" + "|---" * len(columns) + "|")
+    for file in sorted(folder.glob("*.csv")):
+        cell = pd.read_csv(file).pivot(index="replicate", columns="method")
+        mean, error = cell.mean(), cell.sem()
+        row = [file.stem]
+        for name, target in (("crt05", 0.05), ("crt", 0.1), ("crt20", 0.2)):
+            rate, spread = mean["fdr", name], error["fdr", name]
+            row.append(
+                f"{rate:.3f}" + f" ({spread:.3f})" * (name == "crt") + "*" * int(rate > target + 2 * spread)
+            )
+        row += [
+            f"{mean['psr', 'crt']:.3f}",
+            f"{mean['fdr_groups', 'crt']:.2f} / {mean['psr_groups', 'crt']:.2f}",
+        ]
+        row += [f"{mean['fdr', m]:.2f} / {mean['psr', m]:.2f}" if m in cell["fdr"] else "" for m in RIVALS]
+        leads = cell["psr"].sub(cell["psr", "crt"], axis=0)
+        honest = [m for m in RIVALS if m in leads and mean["fdr", m] <= 0.1]
+        row.append(", ".join(m for m in honest if leads[m].mean() > 2 * leads[m].sem()))
+        print("| " + " | ".join(row).replace(" / nan", "").replace("nan", "") + " |")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("action", choices=["run", "table"])
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("cohort", nargs="?")
+    parser.add_argument("--matrix")
+    parser.add_argument("--only", nargs="+")
+    given = parser.parse_args()
+    if given.action == "run":
+        run(given.folder, given.cohort, given.matrix, given.only)
+    else:
+        table(given.folder)
