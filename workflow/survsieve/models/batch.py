@@ -72,7 +72,7 @@ def _tally(
             Sample(rows[fit], mean[fit], inverse[fit]),
             assemble(family, efron, y, event, strata, rows[fit]),
         )
-        penalty = Penalty(shared.shape, shared.gamma, shared.l1, shared.l2, weights[fit])
+        penalty = Penalty(shared.shape, shared.gamma, shared.l1, shared.l2, weights[fit], shared.n)
         solved, status = follow_path(ws, features, sample, likelihood, penalty, schedule, p, -np.inf, record)
         if status == FULL:
             return fit

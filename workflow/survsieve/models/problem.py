@@ -95,6 +95,7 @@ class Problem:
             float(penalty.l1_ratio),
             (1 - penalty.l1_ratio) / self.unit,
             design.unit_weights if penalty.weights is None else penalty.weights,
+            int(n),
         )
         self.stop_reason = ""
         self._lambdas: list[float] = []
