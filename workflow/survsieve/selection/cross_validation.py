@@ -7,11 +7,13 @@ from survsieve.data import Dataset, Floats, Ints
 from survsieve.errors import InputError
 from survsieve.models.likelihood import losses
 from survsieve.models.penalized import prepare
+from survsieve.models.problem import NOT_CONVERGED
 from survsieve.selection.choice import Arrays, describe_path
 from survsieve.selection.resampling import assign_folds
 
 SATURATED = 0.999  # of the null deviance; a fit beyond it interpolates, and a nonconvex one diverges
 STRETCHES = 12  # the folds advance together, and after each twelfth of the grid may stop
+SMALL = 50_000  # n x p below which a stretch costs less to solve than to start
 PATIENCE = 0.06  # share of the grid that must lie past the minimum
 HOPELESS_RISE = 10.0  # in total held-out deviance
 
@@ -29,12 +31,17 @@ def cross_validate(data: Dataset, settings: CvFit, folds: Ints, lambdas: Floats 
     to_whole = [np.argsort(problem.sample.rows)[whole.sample.rows] for problem in problems]
     weights = (~training & data.event if data.family == "cox" else ~training).sum(axis=1)
     deviance = np.empty((len(problems), 0))
-    for stretch in np.array_split(grid, 1 if settings.full_grid else min(STRETCHES, len(grid))):
+    stretches = 1 if settings.full_grid else STRETCHES // 3 if data.X.size < SMALL else STRETCHES
+    for stretch in np.array_split(grid, min(stretches, len(grid))):
         held_out = []
-        for problem, order in zip(problems, to_whole, strict=True):
+        for problem, order, earlier in zip(problems, to_whole, deviance, strict=True):
             own, predictors = problem.advance(stretch, max_explained=SATURATED)
             everyone = losses(whole.likelihood, predictors.take(order, axis=1))[0]
-            held_out.append(2 * (everyone - whole.saturated_loss - (own - problem.saturated_loss)))
+            values = 2 * (everyone - whole.saturated_loss - (own - problem.saturated_loss))
+            if problem.stop_reason not in ("", NOT_CONVERGED):  # a saturated fold keeps its last model
+                last = np.append(earlier, values)[-1]
+                values = np.append(values, np.full(len(stretch) - len(values), last))
+            held_out.append(values)
         solved = min(map(len, held_out))
         deviance = np.hstack([deviance, [values[:solved] for values in held_out]])
         if solved < len(stretch) or _hopeless(deviance.sum(axis=0), len(grid), data):
