@@ -7,6 +7,7 @@ dependencies:
   - pip
   - pip:
       - geoparse==2.0.4
+      - isal==1.9.1
       - jinja2==3.1.6
       - matplotlib==3.11.2
       - networkx==3.6.1
