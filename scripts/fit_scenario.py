@@ -20,5 +20,6 @@ with logged(snakemake.log[0]):
     kinds = [load_fit_settings(described) for described in json.loads(snakemake.params.fits)]
     folder = Path(snakemake.output.fits)
     folder.mkdir(exist_ok=True)
-    for name, fits in fit_replicates(scenario, kinds, sampling["seed"], replicates, real).items():
-        save_fits(folder / f"{name}.npz", fits)
+    fits = fit_replicates(scenario, kinds, sampling["seed"], replicates, real)
+    for name, made in fits.items():
+        save_fits(folder / f"{name}.npz", made)

@@ -16,7 +16,7 @@ from survsieve.errors import InputError
 class Config(ArraySources, NetworkKeys):
     seed: int = Field(1, ge=0, description="the one seed from which every random stream derives")
     methods: Methods = Field(
-        ["cv", "pcvl", "ebic", "stability"],  # type: ignore[list-item]
+        ["crt", "cv", "pcvl", "stability"],  # type: ignore[list-item]
         validate_default=True,
         description="for every study and cohort without a list of its own",
     )

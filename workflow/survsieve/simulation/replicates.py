@@ -1,5 +1,7 @@
 """Make each kind of fit on every replicate of a scenario."""
 
+import sys
+import time
 from collections.abc import Iterable, Sequence
 from functools import cache, partial
 
@@ -19,7 +21,9 @@ def fit_replicates(
 ) -> dict[str, list[Arrays | str]]:
     """By fit id. Each fit carries its truth; a replicate that cannot be fitted gives its reason."""
     fits: dict[str, list[Arrays | str]] = {settings.id: [] for settings in kinds}
+    seconds = []
     for replicate in replicates:
+        start = time.process_time()
         simulated = cache(partial(simulate, scenario, seed, replicate, real))
         for settings, made in zip(kinds, fits.values(), strict=True):
             try:
@@ -30,4 +34,7 @@ def fit_replicates(
             else:
                 kept = {key: values for key, values in fit.items() if not key.startswith(DETAIL)}
                 made.append(kept | {"truth": truth, "n_features": np.array(data.p)})
+        seconds.append(time.process_time() - start)
+    if len(seconds) > 1:  # the first also loads the kernels
+        print(f"CPU seconds per replicate: {np.mean(seconds[1:]):.5f}", file=sys.stderr)
     return fits

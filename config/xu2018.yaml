@@ -1,0 +1,24 @@
+# Xu et al., LASSO-based FDR control in high-dimensional survival analysis. docs/xu2018.md has the results, and
+# says which settings the paper leaves to be guessed.
+seed: 2018
+methods:
+  - crt
+  - cv
+  - cv_1se
+  - pcvl
+  - ebic
+  - ebic_g2
+  - ebic_refit
+  - stability
+  - {name: stability_plain, method: stability, weakness: 1} # the paper does not say whether it kept lol's weakness
+
+simulations:
+  - name: censoring
+    replicates: 100
+    p: 1000
+    grid: {n: [100, 120, 140, 160, 180, 200], rho: [0, 0.3, 0.5, 0.8], L: [2, 3, 4, 5]}
+  - name: sparsity
+    replicates: 100
+    p: 1000
+    L: 3
+    grid: {n: [100, 120, 140, 160, 180, 200], rho: [0, 0.3, 0.5, 0.8], q: [4, 6, 8, 10]}
