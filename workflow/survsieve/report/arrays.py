@@ -86,10 +86,11 @@ def _boxes_figure(quality: pd.DataFrame, flagged: np.ndarray) -> Figure:
             axes.axhline(
                 GNUSE_LIMIT if measure == "gnuse" else 0, color="black", linewidth=0.7, linestyle="--"
             )
-    labelled = np.arange(len(quality))
-    if len(quality) > MOST_LABELS:  # outliers only, and no closer than the text is high
-        outliers = np.flatnonzero(flagged)
-        labelled = outliers[np.diff(outliers, prepend=-len(quality)) >= len(quality) / MOST_LABELS / 1.5]
+    labelled: list[int] = []
+    for position in range(len(quality)):  # of many arrays only outliers, and no closer than the text is high
+        room = not labelled or position - labelled[-1] >= len(quality) / MOST_LABELS
+        if room and (flagged[position] or len(quality) <= MOST_LABELS):
+            labelled.append(position)
     axes.set_xticks(
         labelled, [name[:LONGEST_LABEL] for name in quality["sample"].iloc[labelled]], rotation=90
     )
