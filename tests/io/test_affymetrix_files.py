@@ -1,4 +1,5 @@
 import gzip
+import tarfile
 
 import numpy as np
 import pytest
@@ -115,6 +116,16 @@ def test_only_the_cel_files_of_a_tar_are_read(mode, tmp_path):
 def test_a_truncated_tar_never_loses_an_array_silently(size, tmp_path):
     (tmp_path / "raw.tar").write_bytes(affy.tar_of({"a.CEL": b"a" * 1024, "b.CEL": b"b"})[:size])
     with pytest.raises(InputError, match=r"raw\.tar: the file is cut short"):
+        find_cel_files(str(tmp_path / "raw.tar"))
+
+
+@pytest.mark.parametrize(("kind", "size"), [(tarfile.GNUTYPE_LONGNAME, 2**40), (tarfile.REGTYPE, -512)])
+def test_a_tar_header_with_a_false_size_is_refused(kind, size, tmp_path):
+    header = tarfile.TarInfo("b.CEL")
+    header.type, header.size = kind, size
+    first = affy.tar_of({"a.CEL": b"a"})[:1024]
+    (tmp_path / "raw.tar").write_bytes(first + header.tobuf(tarfile.GNU_FORMAT) + bytes(2048))
+    with pytest.raises(InputError, match=r"raw\.tar: the file is cut short or damaged"):
         find_cel_files(str(tmp_path / "raw.tar"))
 
 

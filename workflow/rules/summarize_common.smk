@@ -1,10 +1,10 @@
 from survsieve.io.cel_names import stamp
 
-ARRAYS = "results/cohorts/{cohort}/arrays"
+ARRAYS = "results/cohorts/{cohort}/arrays/"
 SCANNED = {name: cohort for name, cohort in COHORTS.items() if cohort.summarization != "submitted"}
 
 READER_CODE = fingerprint(
-    *(f"io/{name}.py" for name in ("binary", "cdf", "cel", "cel_files", "cel_names", "r_objects"))
+    *(f"io/{name}.py" for name in ("binary", "cdf", "cel", "cel_files", "cel_names", "r_objects", "tar"))
 )
 ARRAY_CODE = READER_CODE + fingerprint("microarray")
 
@@ -33,7 +33,7 @@ def chip_file(wildcards, key):
 def matched_vectors(wildcards):
     """Unless they are trained, the vectors can be checked before any array is downloaded."""
     cohort = SCANNED[wildcards.cohort]
-    return [f"{ARRAYS}/vectors.npz"] if cohort.summarization == "frma" and not cohort.train_vectors else []
+    return [f"{ARRAYS}vectors.npz"] if cohort.summarization == "frma" and not cohort.train_vectors else []
 
 
 def estimator_batches(wildcards):

@@ -117,7 +117,7 @@ class ArraySources(Settings):
         description="The folder of Bioconductor's annotation packages, or a mirror of it.",
     )
     chip_packages: list[ChipPackages] = Field(
-        [PLUS_2],  # type: ignore[list-item]
+        [PLUS_2],
         validate_default=True,
         description="The chips whose CDF and frozen vectors are fetched when a cohort names none.",
     )

@@ -100,5 +100,5 @@ class Cursor:
         return self.take(width * self.integer())
 
     def array(self, dtype: Any, count: int) -> np.ndarray:
-        dtype = np.dtype(dtype).newbyteorder(self.order)  # type: ignore[arg-type]
+        dtype = np.dtype(dtype).newbyteorder(self.order)
         return np.frombuffer(self.data, dtype, count, self.skip(count * dtype.itemsize))

@@ -120,7 +120,7 @@ def _calvin(cursor: Cursor) -> Cel:
         start, next_table = cursor.fields("II")
         name = _wide(cursor)
         _parameters(cursor)
-        fields = [(_wide(cursor), *cursor.fields("bi"))[1:] for _ in range(_count(cursor))]
+        fields = [_field(cursor) for _ in range(_count(cursor))]
         length = cursor.integer()
         cursor.jump(start)
         if name == "Intensity" and fields == [(6, 4)]:  # one column of 4-byte floats
@@ -141,6 +141,12 @@ def _count(cursor: Cursor) -> int:
     if not 0 <= count <= _MAX_HEADER_ENTRIES:
         raise ValueError(f"a header of {count:,} entries")
     return count
+
+
+def _field(cursor: Cursor) -> tuple[int, ...]:
+    """A column's type code and size in bytes."""
+    _wide(cursor)  # its name
+    return cursor.fields("bi")
 
 
 def _parameters(cursor: Cursor) -> dict[str, bytes]:

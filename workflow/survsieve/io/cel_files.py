@@ -1,7 +1,6 @@
 """Finding the CEL files in a folder or a tar, and getting their bytes. Nothing is unpacked to disk."""
 
 import csv
-import tarfile
 from collections.abc import Iterable
 from contextlib import ExitStack
 from pathlib import Path, PurePosixPath
@@ -10,6 +9,7 @@ from typing import NamedTuple
 from survsieve.errors import InputError
 from survsieve.io.binary import read_limited, reading
 from survsieve.io.cel_names import cel_files_in, sample_name, stamp
+from survsieve.io.tar import Tar
 from survsieve.io.tsv import from_text, write_rows
 
 
@@ -38,15 +38,8 @@ def find_cel_files(source: str) -> list[CelFile]:
 
 
 def _members(file: str) -> list[str]:
-    if not tarfile.is_tarfile(file):
-        raise InputError("cel takes a folder or a tar, and this is neither; unpack any other archive first")
-    with tarfile.open(file) as tar:
-        members = [member for member in tar if not member.isdir()]
-        # tarfile takes a cut or damaged header for the end, which would drop arrays without a word.
-        tar.fileobj.seek(tar.offset)
-        if tar.fileobj.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):
-            raise EOFError("the tar has no end mark")
-    return [member.name for member in members]
+    with Path(file).open("rb") as stream:
+        return Tar(stream).names
 
 
 class CelOpener(ExitStack):
@@ -54,7 +47,7 @@ class CelOpener(ExitStack):
 
     def __init__(self) -> None:
         super().__init__()
-        self._tars: dict[str, tarfile.TarFile] = {}
+        self._tars: dict[str, Tar] = {}
 
     def read(self, cel: CelFile) -> bytes:
         with reading(str(cel)):
@@ -62,14 +55,8 @@ class CelOpener(ExitStack):
                 with Path(cel.file).open("rb") as file:
                     return read_limited(file)
             if cel.file not in self._tars:
-                self._tars[cel.file] = self.enter_context(tarfile.open(cel.file))  # noqa: SIM115
-            try:
-                member = self._tars[cel.file].extractfile(cel.member)
-            except (KeyError, RecursionError):
-                member = None
-            if member is None:
-                raise InputError("not a file, but a link to one that the tar lacks")
-            return read_limited(member)
+                self._tars[cel.file] = Tar(self.enter_context(Path(cel.file).open("rb")))  # noqa: SIM115
+            return self._tars[cel.file].read(cel.member)
 
 
 def write_listing(file: str, cels: Iterable[CelFile]) -> None:

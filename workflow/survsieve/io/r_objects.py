@@ -5,14 +5,15 @@ more memory than the rest of fRMA, so this one reads just the types that annotat
 """
 
 import io
-import tarfile
+import re
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from survsieve.errors import InputError
-from survsieve.io.binary import Cursor, decompressed, read_limited
+from survsieve.io.binary import Cursor, decompressed
+from survsieve.io.tar import Tar
 
 _SYMBOL, _PAIRLIST, _ENVIRONMENT, _TEXT, _STRINGS, _LIST, _ALTREP, _NULL, _REFERENCE = (
     1, 2, 4, 9, 16, 19, 238, 254, 255,
@@ -54,18 +55,11 @@ def _is_tar(data: bytes) -> bool:
 
 
 def _package_data(data: bytes) -> bytes:
-    with tarfile.open(fileobj=io.BytesIO(data), mode="r:") as package:
-        found = [
-            member
-            for member in package
-            if member.isfile() and member.name.split("/")[-2:-1] == ["data"]
-            if member.name.lower().endswith((".rda", ".rdata"))
-        ]
-        if len(found) != 1:
-            raise InputError(
-                f"an annotation package has one .rda file under data/, and this has {len(found)}"
-            )
-        return decompressed(read_limited(package.extractfile(found[0])))  # type: ignore[arg-type]
+    package = Tar(io.BytesIO(data))
+    found = [name for name in package.names if re.search(r"(^|/)data/[^/.][^/]*\.(rda|rdata)$", name.lower())]
+    if len(found) != 1:
+        raise InputError(f"an annotation package has one .rda file under data/, and this has {len(found)}")
+    return decompressed(package.read(found[0]))
 
 
 def _as_dict(pairs: Any) -> dict[str, Any]:

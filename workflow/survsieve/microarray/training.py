@@ -33,10 +33,9 @@ def train(stack: Stack, members: list[np.ndarray]) -> FrozenVectors:
         variances = _variances(residual, members)
         effect[probes], within[probes], between[probes] = (values.ravel() for values in (effects, *variances))
         set_sd[sets] = np.median([_mad(residual[..., arrays]) for arrays in members], axis=0)
-        frozen = (
-            np.concatenate([values] * len(y)) for values in (effects, precision(*variances), set_sd[sets])
-        )
-        _, errors = fit_single(y.reshape(-1, y.shape[2]), *frozen)
+        frozen = (effects, precision(*variances), set_sd[sets])
+        phi, weight, scale = (np.concatenate([values] * len(y)) for values in frozen)
+        _, errors = fit_single(y.reshape(phi.shape), phi, weight, scale)
         median_se[sets] = np.median(errors.reshape(len(y), -1), axis=0)
     return FrozenVectors(target, effect, within, between, set_sd, median_se, bioconductor_se=False)
 

@@ -4,6 +4,7 @@ import io
 import zipfile
 from dataclasses import dataclass
 from pathlib import Path
+from tokenize import TokenError
 from typing import Any
 
 import numpy as np
@@ -78,9 +79,11 @@ def _arrays(data: bytes) -> dict[str, np.ndarray]:
                 with archive.open(member) as stream:
                     np.lib.format.read_magic(stream)
                     shape, _, dtype = np.lib.format.read_array_header_1_0(stream)
+                    if len(shape) > 1:
+                        raise ValueError(f"{member.filename} is not a vector")
                     content = Cursor(stream.read(member.file_size), dtype.byteorder)
                 arrays[member.filename.removesuffix(".npy")] = content.array(dtype, shape[0] if shape else 1)
-    except RuntimeError as error:  # zipfile's word for encryption and unknown compression
+    except (RuntimeError, SyntaxError, TokenError, TypeError) as error:  # from a zip's or an array's header
         raise ValueError(error) from None
     return arrays
 

@@ -81,7 +81,7 @@ def _boxes_figure(quality: pd.DataFrame, flagged: np.ndarray) -> Figure:
     measures = [measure for measure in MEASURES if f"{measure}_q50" in quality]
     figure, grid = panels(len(measures), 1, width=7.5, height=1.9, sharex=True)
     for axes, measure in zip(grid[:, 0], measures, strict=True):
-        _boxes(axes, quality, measure, np.where(flagged, OUTLYING, USUAL))
+        _boxes(axes, quality, measure, [OUTLYING if outlying else USUAL for outlying in flagged])
         if measure != "intensity":
             axes.axhline(
                 GNUSE_LIMIT if measure == "gnuse" else 0, color="black", linewidth=0.7, linestyle="--"
@@ -100,7 +100,7 @@ def _boxes_figure(quality: pd.DataFrame, flagged: np.ndarray) -> Figure:
     return figure
 
 
-def _boxes(axes: Axes, quality: pd.DataFrame, measure: str, colours: np.ndarray) -> None:
+def _boxes(axes: Axes, quality: pd.DataFrame, measure: str, colours: list[str]) -> None:
     low, first, median, third, high = (quality[f"{measure}_q{level}"] for level in (5, 25, 50, 75, 95))
     x = np.arange(len(quality))
     width = min(380 / len(quality), 16)  # points
