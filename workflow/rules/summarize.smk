@@ -8,7 +8,7 @@ rule list_arrays:
     input:
         unpack(geo_samples),
     output:
-        listing=ARRAYS + "arrays.tsv",
+        listing="results/cohorts/{cohort}/arrays/arrays.tsv",
     log:
         "logs/cohorts/{cohort}/arrays/arrays.log",
     wildcard_constraints:
@@ -30,10 +30,10 @@ rule list_arrays:
 rule fetch_arrays:
     input:
         unpack(geo_samples),
-        layout=ARRAYS + "layout.npz",
+        layout="results/cohorts/{cohort}/arrays/layout.npz",
         vectors=matched_vectors,
     output:
-        listing=ARRAYS + "arrays.tsv",
+        listing="results/cohorts/{cohort}/arrays/arrays.tsv",
     log:
         "logs/cohorts/{cohort}/arrays/arrays.log",
     wildcard_constraints:
@@ -54,9 +54,9 @@ rule fetch_arrays:
 
 rule fetch_chip_package:
     input:
-        unpack(lambda w: geo_samples(w) or {"listing": ARRAYS + "arrays.tsv"}),
+        unpack(lambda w: geo_samples(w) or {"listing": "results/cohorts/{cohort}/arrays/arrays.tsv"}),
     output:
-        package=ARRAYS + "packages/{key}.tar.gz",
+        package="results/cohorts/{cohort}/arrays/packages/{key}.tar.gz",
     log:
         "logs/cohorts/{cohort}/arrays/packages/{key}.log",
     wildcard_constraints:
@@ -79,7 +79,7 @@ rule read_layout:
     input:
         cdf=lambda w: chip_file(w, "cdf"),
     output:
-        layout=ARRAYS + "layout.npz",
+        layout="results/cohorts/{cohort}/arrays/layout.npz",
     log:
         "logs/cohorts/{cohort}/arrays/layout.log",
     wildcard_constraints:
@@ -99,9 +99,9 @@ rule read_layout:
 rule match_vectors:
     input:
         vectors=lambda w: chip_file(w, "frozen_vectors"),
-        layout=ARRAYS + "layout.npz",
+        layout="results/cohorts/{cohort}/arrays/layout.npz",
     output:
-        vectors=ARRAYS + "vectors.npz",
+        vectors="results/cohorts/{cohort}/arrays/vectors.npz",
     log:
         "logs/cohorts/{cohort}/arrays/vectors.log",
     wildcard_constraints:
@@ -119,11 +119,11 @@ rule match_vectors:
 
 rule train_vectors:
     input:
-        listing=ARRAYS + "arrays.tsv",
-        layout=ARRAYS + "layout.npz",
+        listing="results/cohorts/{cohort}/arrays/arrays.tsv",
+        layout="results/cohorts/{cohort}/arrays/layout.npz",
         batches=lambda w: SCANNED[w.cohort].batches,
     output:
-        vectors=ARRAYS + "vectors.npz",
+        vectors="results/cohorts/{cohort}/arrays/vectors.npz",
     log:
         "logs/cohorts/{cohort}/arrays/vectors.log",
     wildcard_constraints:
@@ -143,11 +143,11 @@ rule train_vectors:
 rule run_frma:
     input:
         unpack(estimator_batches),
-        listing=ARRAYS + "arrays.tsv",
-        layout=ARRAYS + "layout.npz",
-        vectors=ARRAYS + "vectors.npz",
+        listing="results/cohorts/{cohort}/arrays/arrays.tsv",
+        layout="results/cohorts/{cohort}/arrays/layout.npz",
+        vectors="results/cohorts/{cohort}/arrays/vectors.npz",
     output:
-        temp(touch(ARRAYS + "shards/{shard}.done")),
+        temp(touch("results/cohorts/{cohort}/arrays/shards/{shard}.done")),
     log:
         "logs/cohorts/{cohort}/arrays/frma/{shard}.log",
     wildcard_constraints:
@@ -170,14 +170,20 @@ rule run_frma:
 rule gather_frma:
     input:
         unpack(estimator_batches),
-        listing=ARRAYS + "arrays.tsv",
-        layout=ARRAYS + "layout.npz",
-        vectors=ARRAYS + "vectors.npz",
-        shards=[f"{ARRAYS}shards/{shard}.done" for shard in range(CONFIG.array_jobs)],
+        listing="results/cohorts/{cohort}/arrays/arrays.tsv",
+        layout="results/cohorts/{cohort}/arrays/layout.npz",
+        vectors="results/cohorts/{cohort}/arrays/vectors.npz",
+        shards=[
+            f"results/cohorts/{{cohort}}/arrays/shards/{shard}.done" for shard in range(CONFIG.array_jobs)
+        ],
     output:
-        expression=ARRAYS + "expression.parquet",
-        errors=ARRAYS + "standard_errors.parquet",
-        quality=report(ARRAYS + "quality.tsv", category="Cohort {cohort}", labels={"table": "array quality"}),
+        expression="results/cohorts/{cohort}/arrays/expression.parquet",
+        errors="results/cohorts/{cohort}/arrays/standard_errors.parquet",
+        quality=report(
+            "results/cohorts/{cohort}/arrays/quality.tsv",
+            category="Cohort {cohort}",
+            labels={"table": "array quality"},
+        ),
     log:
         "logs/cohorts/{cohort}/arrays/expression.log",
     wildcard_constraints:
@@ -197,11 +203,15 @@ rule gather_frma:
 
 rule run_rma:
     input:
-        listing=ARRAYS + "arrays.tsv",
-        layout=ARRAYS + "layout.npz",
+        listing="results/cohorts/{cohort}/arrays/arrays.tsv",
+        layout="results/cohorts/{cohort}/arrays/layout.npz",
     output:
-        expression=ARRAYS + "expression.parquet",
-        quality=report(ARRAYS + "quality.tsv", category="Cohort {cohort}", labels={"table": "array quality"}),
+        expression="results/cohorts/{cohort}/arrays/expression.parquet",
+        quality=report(
+            "results/cohorts/{cohort}/arrays/quality.tsv",
+            category="Cohort {cohort}",
+            labels={"table": "array quality"},
+        ),
     log:
         "logs/cohorts/{cohort}/arrays/expression.log",
     wildcard_constraints:
@@ -219,7 +229,7 @@ rule run_rma:
 
 rule draw_array_quality:
     input:
-        quality=ARRAYS + "quality.tsv",
+        quality="results/cohorts/{cohort}/arrays/quality.tsv",
     output:
         section=figures("results/figures/cohorts/{cohort}/arrays", "Cohort {cohort}"),
     log:

@@ -1,6 +1,5 @@
 from survsieve.io.cel_names import stamp
 
-ARRAYS = "results/cohorts/{cohort}/arrays/"
 SCANNED = {name: cohort for name, cohort in COHORTS.items() if cohort.summarization != "submitted"}
 
 READER_CODE = fingerprint(
@@ -33,7 +32,11 @@ def chip_file(wildcards, key):
 def matched_vectors(wildcards):
     """Unless they are trained, the vectors can be checked before any array is downloaded."""
     cohort = SCANNED[wildcards.cohort]
-    return [f"{ARRAYS}vectors.npz"] if cohort.summarization == "frma" and not cohort.train_vectors else []
+    return (
+        ["results/cohorts/{cohort}/arrays/vectors.npz"]
+        if cohort.summarization == "frma" and not cohort.train_vectors
+        else []
+    )
 
 
 def estimator_batches(wildcards):
