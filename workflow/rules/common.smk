@@ -15,10 +15,6 @@ except InputError as error:
     print(f"survsieve: {error}", file=sys.stderr)
     sys.exit(1)
 
-# Otherwise each `run:` job would start a second Snakemake.
-if workflow.execution_settings:
-    workflow.execution_settings.use_threads = True
-
 ENVIRONMENT = "../../envs/survsieve.yaml"
 os.environ.update(SURVSIEVE_PACKAGE=str(PACKAGE))  # for that environment's post-deploy script
 STUDIES = {study.name: study for study in CONFIG.simulations}

@@ -30,7 +30,7 @@ rule fit_scenario:
         "../../scripts/fit_scenario.py"
 
 
-# A few milliseconds each, so these run inside Snakemake itself.
+# A few milliseconds each, so these run inside Snakemake itself (see profiles/default).
 rule score_method:
     input:
         fits="results/simulations/{study}/{scenario}/fits",

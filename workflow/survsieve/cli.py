@@ -33,7 +33,7 @@ def bundled(relative: str) -> Path:
 
 def init(folder: Path) -> None:
     """Write a Snakefile, the configs and the cluster profiles. Nothing is overwritten."""
-    copies = {"config": "config", "profiles": "workflow/profiles"}
+    copies = {"config": "config", "profiles": "workflow/profiles", "profiles/default": "profiles/default"}
     for name in ("Snakefile", *copies):
         if (folder / name).exists():
             raise FileExistsError(f"{folder / name} already exists; nothing was written")
