@@ -2,7 +2,8 @@
 
 uv run python tests/benchmarks/cox.py --rscript Rscript --rscript OTHER/bin/Rscript --adelie-python ENV/bin/python
 
-Times are CPU seconds on one thread, the best of up to five runs; peers run at their default tolerance.
+Times are CPU seconds on one thread, the best of up to five runs; peers run at their default tolerance. A peer's CV is
+skipped (inf) where its one whole path already takes over 3 s.
 """
 
 import argparse
@@ -43,7 +44,8 @@ def load(shape, seed):
     return simulate(Scenario(n=n, p=p, rho=0.5), seed, 1)[0]
 
 
-def compare(data, peers, folder, seed):
+def write_inputs(data, folder, seed):
+    """Returns survsieve's own four tasks on those inputs."""
     X, y, generator = data.X, survival_array(data.event, data.y), np.random.default_rng(seed)
     lambdas, folds = survsieve.path(X, y).lambdas, assign_folds(data, 10, generator)
     # Weakening changes no cost, and the peers would need a copy of the matrix for it.
@@ -59,17 +61,24 @@ def compare(data, peers, folder, seed):
     }
     for name, values in inputs.items():
         values.astype(float).tofile(folder / name)
-    ours = (
+    return (
         lambda: survsieve.path(X, y, lambdas[:50]),
         lambda: survsieve.path(X, y, lambdas),
         lambda: cross_validate(make_dataset(X, y), CvFit(), folds, lambdas),
         lambda: survsieve.select(X, y, **stability),
     )
+
+
+def run_peer(command, folder):
+    run = subprocess.run([*command, folder], env=ONE_THREAD, check=True, stdout=subprocess.PIPE)
+    return json.loads(run.stdout.splitlines()[-1])
+
+
+def compare(data, peers, folder, seed):
     with one_thread():
-        times = {"survsieve": [best_time(task) for task in ours]}
+        times = {"survsieve": [best_time(task) for task in write_inputs(data, folder, seed)]}
     for command in peers:
-        output = subprocess.run([*command, folder], env=ONE_THREAD, check=True, stdout=subprocess.PIPE).stdout
-        times |= json.loads(output.splitlines()[-1])
+        times |= run_peer(command, folder)
     return times
 
 

@@ -21,11 +21,11 @@ if (arguments[1] == "recipe") {
   times <- c(cpu_time(function() cv.glmnet(x, y, family = "cox")), cpu_time(function() on_halves(given("half_lambdas"))))
 } else {
   lambda <- given("lambdas")
-  times <- sapply(list(
-    function() glmnet(x, y, "cox", lambda = lambda[1:50]),
-    function() glmnet(x, y, "cox", lambda = lambda),
-    function() cv.glmnet(x, y, family = "cox", lambda = lambda, foldid = given("folds") + 1),
-    function() on_halves(given("half_lambdas"))
-  ), best_time)
+  whole <- best_time(function() glmnet(x, y, "cox", lambda = lambda))
+  cross_validate <- function() cv.glmnet(x, y, family = "cox", lambda = lambda, foldid = given("folds") + 1)
+  times <- c(
+    best_time(function() glmnet(x, y, "cox", lambda = lambda[1:50])), whole,
+    if (whole > 3) "Infinity" else best_time(cross_validate), best_time(function() on_halves(given("half_lambdas")))
+  )
 }
 cat(sprintf('{"glmnet %s": [%s]}\n', packageVersion("glmnet"), paste(times, collapse = ", ")))

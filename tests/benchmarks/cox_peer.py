@@ -64,7 +64,9 @@ def main(peer, folder):
         lambda: on_subsets(given["folds"] != np.arange(11)[:, None], lambdas),
         lambda: on_subsets(given["halves"].reshape(100, -1) > 0, given["half_lambdas"]),
     )
-    print(json.dumps({peer: [best_time(task) for task in tasks]}))
+    seconds = [best_time(task) for task in tasks[:2]]
+    seconds += [best_time(tasks[2]) if seconds[1] <= 3 else float("inf"), best_time(tasks[3])]
+    print(json.dumps({peer: seconds}))
 
 
 if __name__ == "__main__":

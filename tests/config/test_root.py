@@ -6,6 +6,7 @@ import yaml
 
 from conftest import ROOT
 from survsieve import InputError
+from survsieve.config.reference import reference
 from survsieve.config.root import load_config
 
 
@@ -60,3 +61,8 @@ def test_reading_a_config_loads_nothing_heavy():
         "print(*{'numba', 'sklearn', 'pandas', 'scipy'} & set(sys.modules))"
     )
     assert subprocess.run([sys.executable, "-c", code], check=True, capture_output=True).stdout.strip() == b""
+
+
+def test_the_table_of_keys_is_current_and_explains_each():
+    assert (ROOT / "config/README.md").read_text() == reference()
+    assert [line for line in reference().splitlines() if line.endswith("|  |")] == []

@@ -1,4 +1,4 @@
-# For any scheduler. The commands are Slurm's; docs/cluster.md has those of other schedulers.
+# For any scheduler: replace the three commands, which are Slurm's. See docs/cluster.md.
 executor: cluster-generic
 cluster-generic-submit-cmd: >-
   mkdir -p logs/cluster &&

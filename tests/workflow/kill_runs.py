@@ -1,0 +1,66 @@
+"""Kill a run at random moments, finish it, and compare with a run left alone.
+
+uv run python tests/workflow/kill_runs.py [KILLS]
+"""
+
+import os
+import random
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+CONFIG = """
+methods: [crt, cv, stability]
+simulations: [{name: s, replicates: 10, p: 300, grid: {n: [60, 80], rho: [0, 0.5]}}]
+cohorts: [{name: c, embedded: gse10846, strata: [arm], top_variance: 300, repeats: 2, permutations: 2, nested_folds: 2}]
+"""
+SNAKEMAKE = [
+    sys.executable,
+    "-m",
+    "snakemake",
+    "--snakefile",
+    Path(__file__).resolve().parents[2] / "Snakefile",
+]
+SNAKEMAKE += ["--cores", "2", "--rerun-incomplete", "--configfile", "config.yaml"]
+
+
+def start(folder, *options):
+    (folder / "config.yaml").write_text(CONFIG)
+    with (folder / "run.log").open("a") as log:
+        return subprocess.Popen(
+            [*SNAKEMAKE, *options], cwd=folder, stdout=log, stderr=log, start_new_session=True
+        )
+
+
+def finish(folder):
+    if start(folder).wait():
+        sys.exit((folder / "run.log").read_text()[-3000:])
+    files = [*(folder / "results").rglob("[!.]*.tsv"), folder / "results/report.html"]
+    return {file.relative_to(folder): file.read_bytes() for file in files}
+
+
+def main(kills=10):
+    with tempfile.TemporaryDirectory() as first, tempfile.TemporaryDirectory() as second:
+        began = time.monotonic()
+        expected = finish(Path(first))
+        share = (time.monotonic() - began) / int(kills)
+        for _ in range(int(kills)):
+            run = start(Path(second))
+            time.sleep(random.uniform(0.4, 1.6) * share + 1)
+            if run.poll() is None:
+                os.killpg(run.pid, signal.SIGKILL)
+            print("killed" if run.wait() == -signal.SIGKILL else f"ended with {run.returncode}", flush=True)
+            start(Path(second), "--unlock").wait()
+        found = finish(Path(second))
+    differing = [
+        str(name) for name in expected.keys() | found.keys() if expected.get(name) != found.get(name)
+    ]
+    print(f"{len(expected)} files compared, {len(differing)} differ", *differing)
+    sys.exit(bool(differing))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
