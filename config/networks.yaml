@@ -8,7 +8,6 @@ cohorts:
     strata: [arm] # removed first, so that the batch does not become edges
     network:
       estimators: [glasso, pearson]
-      max_genes: 20
       groups: arm
       clustering: {}
 

@@ -16,5 +16,5 @@ with logged(snakemake.log[0]):
     if settings.groups:
         add_comparison(section, nodes, files.groups, settings)
     if settings.clustering:
-        add_clustering(section, files.clustering)
+        add_clustering(section, nodes, files.clustering)
     section.save()

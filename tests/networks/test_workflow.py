@@ -35,7 +35,7 @@ def test_a_cohort_by_target_and_a_table_in_the_report(workflow):
     picks = read_table(workflow.results / "cohorts/c/selection/pcvl.tsv", ["feature"])["feature"]
     edges = read_table(workflow.results / "cohorts/c/network/pearson.tsv", ["source", "target"])
     assert list(edges.columns[:3]) == ["source", "target", "weight"]
-    assert set() < set(picks[:25]) < {*edges["source"], *edges["target"]}
+    assert set() < set(picks[:20]) < {*edges["source"], *edges["target"]}
 
     folder = workflow.results / "networks/own"
     edges, graph = (

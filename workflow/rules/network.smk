@@ -62,7 +62,7 @@ rule estimate_network:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(800, per_input_mb=300),
+        mem_mb=pair_memory,
         runtime=minutes(60),
     params:
         tuning=lambda w: NETWORKS[w.network].tuning(w.estimator).as_json(),
@@ -83,7 +83,7 @@ rule compare_network_groups:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(500, per_input_mb=300),
+        mem_mb=pair_memory,
         runtime=minutes(10),
     params:
         settings=group_settings,
@@ -102,7 +102,7 @@ rule judge_clustering:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(400, per_input_mb=50),
+        mem_mb=pair_memory,
         runtime=minutes(30),
     params:
         settings=lambda w: (NETWORKS[w.network].clustering or ClusteringTest()).as_json(),
@@ -124,7 +124,7 @@ rule draw_network:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(600, per_input_mb=6),
+        mem_mb=pair_memory,
         runtime=minutes(10),
     params:
         settings=lambda w: NETWORKS[w.network].as_json(*NetworkSettings.model_fields),

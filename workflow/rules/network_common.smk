@@ -28,6 +28,13 @@ def network_methods(wildcards):
     return [cohort.network.method] if cohort.network.method else list(methods_of(cohort))
 
 
+def pair_memory(wildcards, input, attempt):
+    """Tables of pairs grow with the square of the nodes: 1,000 nodes took 1.2 GB."""
+    listing = Path(f"results/{wildcards.network}/nodes.tsv")
+    nodes = listing.read_bytes().count(b"\n") if listing.exists() else 0
+    return memory(700 + nodes**2 / 1000, per_input_mb=10)(wildcards, input, attempt)
+
+
 def label_columns(settings):
     return [column for column in (settings.groups, settings.subjects) if column]
 

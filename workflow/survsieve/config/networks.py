@@ -30,6 +30,7 @@ _PATH = ("gamma", "penalty", "n_lambdas", "lambda_min_ratio")
 _MARGINAL = "An edge means that two features vary together, directly or through others."
 _DIRECT = "An edge means that two features stay linked when all the others are held fixed; it is not a cause."
 _PENALIZED = f"{_DIRECT} Weights are shrunk toward zero, and a missing edge may only be a weak one."
+_GLASSO = f"{_PENALIZED} No error rate is controlled, and many of the weakest edges can be false."
 _ANY_SHAPE = "An edge means dependence of any shape, directly or through others."
 _PRUNED = "An edge means dependence of any shape that is not the clearly weakest side of a triangle."
 _PARTIAL, _INFORMATION = "partial correlation", "mutual information (nats)"
@@ -38,7 +39,7 @@ ESTIMATORS = {
     "partial": Estimator(f"{_IN}.correlation:partial", _PARTIAL, _DIRECT, ("fdr",)),
     "ledoit_wolf": Estimator(f"{_IN}.shrinkage:ledoit_wolf", _PARTIAL, _PENALIZED, ("fdr",)),
     "shrinkage": Estimator(f"{_IN}.shrinkage:schafer_strimmer", _PARTIAL, _PENALIZED, ("fdr",)),
-    "glasso": Estimator(f"{_IN}.glasso:glasso", _PARTIAL, _PENALIZED, (*_PATH, "threshold"), 500),
+    "glasso": Estimator(f"{_IN}.glasso:glasso", _PARTIAL, _GLASSO, (*_PATH, "threshold"), 500),
     "neighbourhood_and": Estimator(f"{_IN}.neighbourhood:both", _PARTIAL, _PENALIZED, _PATH),
     "neighbourhood_or": Estimator(f"{_IN}.neighbourhood:either", _PARTIAL, _PENALIZED, _PATH),
     "mi_binned": Estimator(
@@ -152,7 +153,7 @@ class GeneKeys(Settings):
     )
     genes: Names = Field((), description="feature ids or symbols, in place of a method's list")
     max_genes: int = Field(
-        25, ge=1, le=MAX_NODES, description="a method's longer list is cut to its strongest"
+        20, ge=1, le=MAX_NODES, description="a method's longer list is cut to its strongest"
     )
     neighbours: int = Field(1, ge=0, le=100, description="most correlated other features added for each gene")
 

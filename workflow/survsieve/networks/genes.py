@@ -67,8 +67,8 @@ def cohort_nodes(
     notes = [f"The nodes are {origin}." if origin else "No gene is selected, so the network is empty."]
     if len(nodes) > len(genes):
         notes.append(
-            f"Each brings the {keys.neighbours} most correlated of the other features: {len(nodes) - len(genes)} "
-            "neighbours in all. They were chosen for that correlation, so tests and intervals flatter it."
+            f"The other features most correlated with them, {keys.neighbours} for each, join as neighbours: "
+            f"{len(nodes) - len(genes)} in all. They were chosen for that correlation, so tests and intervals flatter it."
         )
     if data.lost and nodes:
         notes.append("Strata and adjusters are regressed out first, so that a batch does not become edges.")

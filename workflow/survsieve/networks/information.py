@@ -19,12 +19,8 @@ JITTER = 1e-10  # breaks ties, which the neighbour counts cannot take
 
 def knn_information(Z: Floats, k: int) -> Floats:
     """Per pair of columns, which must be on one scale and free of ties."""
-    n, p = Z.shape
-    values = np.ascontiguousarray(Z.T)
-    order, out = values.argsort(axis=1), np.empty(p * (p - 1) // 2)
-    digamma = special.digamma(np.arange(n + 1.0))
-    kraskov_pairs(values, order, np.sort(values, axis=1), digamma, np.empty(k), np.empty(n), out)
-    return np.maximum(out, 0)
+    values, digamma = np.ascontiguousarray(Z.T), special.digamma(np.arange(len(Z) + 1.0))
+    return np.maximum(kraskov_pairs(values, values.argsort(axis=1), np.sort(values, axis=1), digamma, k), 0)
 
 
 def binned_information(codes: Floats, bins: int) -> Floats:

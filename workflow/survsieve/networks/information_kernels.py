@@ -1,65 +1,98 @@
-"""Mutual information of all pairs of rows, in nats."""
+"""Mutual information of all pairs of rows, in nats. Loops run over many points at once, so they vectorize."""
+
+import numpy as np
 
 from survsieve.data import Floats, Ints
 from survsieve.jit import inner_kernel, kernel
+from survsieve.models.vectors import copy
+
+FAR = 1e300
+BLOCK = 64  # points whose searches advance together
 
 
 @inner_kernel
-def _offer(nearest: Floats, distance: float) -> None:
-    """Keep the k smallest distances in increasing order, without a branch that the data decide."""
+def _distances(x: Floats, y: Floats, other_x: Floats, other_y: Floats, out: Floats) -> None:
+    for i in range(BLOCK):
+        out[i] = max(abs(other_x[i] - x[i]), abs(other_y[i] - y[i]))
+
+
+@inner_kernel
+def _keep_smallest(nearest: Floats, first: Floats, second: Floats) -> None:
+    """Merge two candidates per point into its k smallest distances, a sorted column of `nearest`."""
     for k in range(len(nearest)):
-        nearest[k], distance = min(nearest[k], distance), max(nearest[k], distance)
+        row = nearest[k]
+        for i in range(BLOCK):
+            lower, second_left = min(row[i], second[i]), max(row[i], second[i])
+            row[i], first[i], second[i] = min(lower, first[i]), max(lower, first[i]), second_left
 
 
 @inner_kernel
-def _radius(x: Floats, y: Floats, point: int, nearest: Floats) -> float:
-    """The max-norm distance to the k-th neighbour. x is sorted, so the search spreads out from the point."""
-    last = len(nearest) - 1
-    for k in range(len(nearest)):
-        nearest[k] = 1e300
-    for gap in range(1, len(x)):
-        left, right = point - gap, point + gap
-        before = x[point] - x[left] if left >= 0 else 1e300
-        after = x[right] - x[point] if right < len(x) else 1e300
-        if min(before, after) >= nearest[last]:
-            break
-        if left >= 0:
-            _offer(nearest, max(before, abs(y[left] - y[point])))
-        if right < len(x):
-            _offer(nearest, max(after, abs(y[right] - y[point])))
-    return nearest[last]
+def _still_open(x: Floats, before: Floats, after: Floats, radius: Floats, count: int) -> bool:
+    waiting = 0
+    for i in range(count):
+        waiting += min(x[i] - before[i], after[i] - x[i]) < radius[i]
+    return waiting > 0
 
 
 @inner_kernel
-def _within(values: Floats, centre: float, radius: float) -> int:
-    """How many sorted values lie strictly within the radius, the centre included.
+def _search(x: Floats, y: Floats, start: int, count: int, nearest: Floats, work: Floats) -> None:
+    """The max-norm distances to the k nearest neighbours of a block of points.
 
-    Differences are compared, as in `_radius`: centre + radius could round past the neighbour that set it.
+    x is sorted, so the search spreads outward until x alone is too far. Both ends are padded with far points.
     """
-    low, high, span = -1, -1, len(values) + 1
+    for k in range(len(nearest)):
+        for i in range(BLOCK):
+            nearest[k, i] = FAR
+    own_x, own_y, gap = x[start:], y[start:], 1
+    while gap % 4 or _still_open(own_x, x[start - gap :], x[start + gap :], nearest[-1], count):
+        _distances(own_x, own_y, x[start - gap :], y[start - gap :], work[0])
+        _distances(own_x, own_y, x[start + gap :], y[start + gap :], work[1])
+        _keep_smallest(nearest, work[0], work[1])
+        gap += 1
+
+
+@inner_kernel
+def _digammas(values: Floats, centres: Floats, radius: Floats, digamma: Floats, ends: Ints) -> float:
+    """Sum over centres of digamma(the number of sorted values strictly within the radius, itself included).
+
+    Differences are compared, as in the search: centre + radius could round past the neighbour that set it.
+    """
+    low, high, span = ends[0], ends[1], len(values) + 1
+    for i in range(len(centres)):
+        low[i] = high[i] = -1
     while span > 1:
         half = span // 2
-        low += half * (centre - values[low + half] >= radius)
-        high += half * (values[high + half] - centre < radius)
+        for i in range(len(centres)):
+            low[i] += half * (centres[i] - values[low[i] + half] >= radius[i])
+            high[i] += half * (values[high[i] + half] - centres[i] < radius[i])
         span -= half
-    return max(high - low, 1)
+    total = 0.0
+    for i in range(len(centres)):
+        total += digamma[max(high[i] - low[i], 1)]
+    return total
 
 
 @kernel
-def kraskov_pairs(
-    values: Floats, order: Ints, ranked: Floats, digamma: Floats, nearest: Floats, y: Floats, out: Floats
-) -> None:
-    """Estimator 1 of Kraskov, Stogbauer and Grassberger. `nearest` has k cells, and `y` one per sample."""
+def kraskov_pairs(values: Floats, order: Ints, ranked: Floats, digamma: Floats, k: int) -> Floats:
+    """Estimator 1 of Kraskov, Stogbauer and Grassberger. `order` sorts each row of `values` into `ranked`."""
     p, n = values.shape
-    pair = 0
+    pad = n + 2 * BLOCK
+    x, y = np.empty(n + 2 * pad), np.empty(n + 2 * pad)
+    for i in range(len(x)):
+        x[i], y[i] = -FAR if i < pad else FAR, 0.0
+    nearest, work, ends = np.empty((k, BLOCK)), np.empty((2, BLOCK)), np.empty((2, BLOCK), np.int64)
+    out, pair = np.empty(p * (p - 1) // 2), 0
     for i in range(p):
-        x = ranked[i]
+        copy(x[pad : pad + n], ranked[i])
         for j in range(i + 1, p):
             for point in range(n):
-                y[point] = values[j, order[i, point]]
+                y[pad + point] = values[j, order[i, point]]
             total = 0.0
-            for point in range(n):
-                radius = _radius(x, y, point, nearest)
-                total += digamma[_within(x, x[point], radius)] + digamma[_within(ranked[j], y[point], radius)]
-            out[pair] = digamma[len(nearest)] + digamma[n] - total / n
+            for start in range(pad, pad + n, BLOCK):
+                end = min(start + BLOCK, pad + n)
+                _search(x, y, start, end - start, nearest, work)
+                total += _digammas(ranked[i], x[start:end], nearest[-1], digamma, ends)
+                total += _digammas(ranked[j], y[start:end], nearest[-1], digamma, ends)
+            out[pair] = digamma[k] + digamma[n] - total / n
             pair += 1
+    return out

@@ -40,7 +40,8 @@ def _positions(weights: Floats) -> Floats:
     row, column = np.divmod(np.arange(columns * math.ceil(2 * p / columns)), columns)
     cells = np.column_stack([column + row % 2 / 2, row]) * CELL
     wanted = np.array(list(layout.values()))
-    wanted = (wanted - wanted.min(axis=0)) / np.maximum(np.ptp(wanted, axis=0), 1e-9) * cells.max(axis=0)
+    # Ranks keep each node's order along both axes, and spread a dense core over the page.
+    wanted = wanted.argsort(axis=0).argsort(axis=0) / (p - 1) * cells.max(axis=0)
     return cells[linear_sum_assignment(cdist(wanted, cells, "sqeuclidean"))[1]]
 
 

@@ -68,7 +68,9 @@ def add_estimate(
         finding += f" at a false discovery rate of {settings.fdr:g}"
     if "stability" in edges and len(edges):
         stable = (edges["stability"] >= 0.9).sum()
-        finding += f"; at least 90% of {settings.bootstrap:,} bootstrap resamples have {stable:,} of them"
+        finding += (
+            f", of which {stable:,} return in at least 90% of {settings.bootstrap:,} bootstrap resamples"
+        )
     section.finding(f"{finding}.")
     settled = [
         f"{key.replace('_', ' ').capitalize()}: {number(value)}." for key, value in facts["settled"].items()
@@ -130,7 +132,7 @@ def add_comparison(section: Section, nodes: pd.DataFrame, file: str, settings: N
         section.table(pairs, caption, folded=True)
 
 
-def add_clustering(section: Section, file: str) -> None:
+def add_clustering(section: Section, nodes: pd.DataFrame, file: str) -> None:
     test = _read_json(file)
     if "refused" in test:
         section.text(f"Clustering was not judged: {test['refused']}.")
@@ -140,6 +142,8 @@ def add_clustering(section: Section, file: str) -> None:
         f"Random correlation matrices of the same mean and spread give {test['null_mean']:.2f} (95% of them "
         f"{test['null_low']:.2f} to {test['null_high']:.2f}); p = {test['p_value']:.2g} for an excess."
     )
+    if (nodes["role"] == "neighbour").any():
+        text += " Neighbours were added for their correlation, which itself adds clustering."
     section.finding(text)
     section.text(
         f"{text} A random graph would give about {test['random_graph']:.2f}, but is the wrong yardstick: two "
