@@ -26,7 +26,7 @@ cat(jsonlite::toJSON(list(sum(spent[1:2]), net[lower.tri(net)]), digits = 10, au
 
 
 def ours(X, estimator, **settings):
-    survsieve.network(X[:, :20], estimator, **settings)  # loads the compiled code
+    survsieve.network(X[:20, :20], estimator, **settings)  # loads the compiled code
     start = time.process_time()
     fit = survsieve.network(X, estimator, **settings)
     return time.process_time() - start, upper(fit.weights)

@@ -68,7 +68,7 @@ def cohort_nodes(
     if len(nodes) > len(genes):
         notes.append(
             f"The other features most correlated with them, {keys.neighbours} for each, join as neighbours: "
-            f"{len(nodes) - len(genes)} in all. They were chosen for that correlation, so tests and intervals flatter it."
+            f"{len(nodes) - len(genes)} in all. Being chosen so, their links look stronger than they are."
         )
     if data.lost and nodes:
         notes.append("Strata and adjusters are regressed out first, so that a batch does not become edges.")

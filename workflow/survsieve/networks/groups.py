@@ -120,7 +120,7 @@ def _across_subjects(
 ) -> tuple[Floats, Floats, Floats, Floats]:
     """Each group's mean z, the standard error of their difference, and its degrees of freedom."""
     members = [np.unique(subjects[groups == name]) for name in names]
-    shared = np.intersect1d(*members)
+    shared = np.intersect1d(members[0], members[1])
     if min(map(len, members)) < 2:
         raise InputError("each group needs at least two subjects")
     if 0 < len(shared) < max(map(len, members)):

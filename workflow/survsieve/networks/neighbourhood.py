@@ -25,7 +25,7 @@ def _best_point(path: Path, correlation: Floats, node: int, n: int, gamma: float
     for members in map(list, last_point):
         block, target = correlation[members][:, members], correlation[node, members]
         explained = target @ np.linalg.solve(block + 1e-12 * np.eye(len(members)), target)
-        unexplained.append(max(1 - explained, 1e-10))
+        unexplained.append(max(1 - float(explained), 1e-10))
     score = n * np.log(unexplained) + size_penalty(path.sizes[points], n, path.p - 1, gamma)
     return int(points[score.argmin()])
 
@@ -37,7 +37,7 @@ def regressions(data: Observations, tuning: Tuning) -> Floats:
     tops = np.abs(correlation - np.eye(data.p)).max(axis=1)
     steps = tuning.lambda_min_ratio ** np.linspace(0, 1, tuning.n_lambdas)
     coef = np.zeros((data.p, data.p))
-    for node in np.flatnonzero(tops > (tuning.penalty or 1e-9)):
+    for node in np.flatnonzero(tops > (tuning.penalty or 1e-9)).tolist():
         others = PenaltySpec(weights=np.where(np.arange(data.p) == node, np.inf, 1.0))
         problem = Design(replace(table, y=data.Z[:, node].copy())).problem(others)
         if tuning.penalty is None:

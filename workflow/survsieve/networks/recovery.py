@@ -50,7 +50,7 @@ def _score(found: Bools, truth: Bools) -> dict[str, float]:
 
 def run_recovery(study: RecoveryStudy, seed: int) -> pd.DataFrame:
     """A row per data set and estimator. All estimators see the same data sets."""
-    rows = []
+    rows: list[dict[str, object]] = []
     for graph, n, replicate in progress(
         list(itertools.product(study.graphs, study.n, range(study.replicates))), study.name
     ):
@@ -62,9 +62,9 @@ def run_recovery(study: RecoveryStudy, seed: int) -> pd.DataFrame:
             row = {"graph": graph, "n": n, "estimator": name, "replicate": replicate, "status": "ok"}
             try:
                 found = estimate_network(data, table.feature_names, name, study.tuning(name), own_seed)
-                rows.append(row | _score(found.adjacency, truth))
+                rows.append({**row, **_score(found.adjacency, truth)})
             except InputError as error:
-                rows.append(row | {"status": str(error)})
+                rows.append({**row, "status": str(error)})
     return pd.DataFrame(rows, columns=[*CELL, "replicate", *RATES, "status"])
 
 

@@ -59,7 +59,7 @@ def pair_sizes(
     """The effective size of every pair. `series` gives the two series of some pairs, if not their columns."""
     first, second = np.triu_indices(data.p, 1)
     step = max(BATCH_VALUES // len(data.Z), 1)
-    sizes = [np.empty(0)]
+    sizes: list[Floats] = [np.empty(0)]
     for start in range(0, len(first), step):
         i, j = first[start : start + step], second[start : start + step]
         sizes.append(_pair_sizes(*(series(i, j) if series else (data.Z.T[i], data.Z.T[j]))))
