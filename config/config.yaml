@@ -1,6 +1,6 @@
 # The offline default: a slice of the Cox paper's two schemes, and the embedded cohort. README.md lists every key.
 seed: 1
-methods: [cv, cv_1se, pcvl, ebic, ebic_g2, ebic_refit, stability]
+methods: [crt, cv, cv_1se, pcvl, ebic, ebic_g2, ebic_refit, stability]
 
 simulations:
   - name: censoring
@@ -17,3 +17,4 @@ cohorts:
   - name: dlbcl
     embedded: gse10846
     strata: [arm] # the treatment arm is also a batch
+    holdout: {column: arm, value: R-CHOP} # besides nested validation: select on CHOP, test on R-CHOP

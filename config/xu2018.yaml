@@ -22,3 +22,19 @@ simulations:
     p: 1000
     L: 3
     grid: {n: [100, 120, 140, 160, 180, 200], rho: [0, 0.3, 0.5, 0.8], q: [4, 6, 8, 10]}
+
+# These two download from GEO; the second also takes 420 raw arrays, and the chip's files from Bioconductor.
+cohorts:
+  - &paper
+    name: dlbcl
+    geo: GSE10846
+    platform: GPL570
+    time: Follow up years
+    status: {column: Follow up status, event: [DEAD], censored: [ALIVE]}
+    drop_time_zero: true # leaves the paper's 412 patients
+    methods: [crt, cv, pcvl, stability, ebic, ebic_g2]
+    # No strata, as in the paper. The treatment arm is a batch: for real use add `strata: [Chemotherapy]`.
+    refit_table: true
+  - <<: *paper
+    name: dlbcl_frma
+    summarization: frma

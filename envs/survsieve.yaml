@@ -18,7 +18,6 @@ dependencies:
       - pydantic==2.14.4
       - python-calamine==0.12.0
       - pyyaml==6.0.5
-      - rdata==1.1.0
       - requests==2.34.2
       - scikit-learn==1.9.1
       - scikit-survival==0.28.0
