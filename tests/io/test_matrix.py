@@ -86,6 +86,22 @@ def test_every_number_is_read_as_python_reads_it(tmp_path, monkeypatch, seed):
     assert read_matrix(saved(tmp_path, text)).to_numpy().tolist() == [list(map(float, row)) for row in cells]
 
 
+def test_long_numbers_are_rounded_correctly(tmp_path):
+    rng = np.random.default_rng(1)
+    digits = [str(number) for number in rng.integers(2**53, 10 ** rng.integers(16, 19, 20_000))]
+    cells = [
+        f"{text[:at]}.{text[at:]}" for text, at in zip(digits, rng.integers(0, 18, len(digits)), strict=True)
+    ]
+    cells += [
+        "4503599627370497.5",
+        "4503599627370498.5",
+        "0.99999999999999994",
+        "1.00000000000000012",
+    ]  # ties, edges
+    values = read_matrix(saved(tmp_path, "id,a\n" + "".join(f"g,{cell}\n" for cell in cells)))
+    assert values["a"].tolist() == list(map(float, cells))
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [

@@ -1,5 +1,7 @@
 """The inner loop of reading a large matrix from text."""
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -8,9 +10,9 @@ from survsieve.jit import inner_kernel, kernel
 
 Bytes = NDArray[np.uint8]
 NEWLINE, SPACE, QUOTE, MINUS, ZERO = b'\n "-0'
-# So few digits and their power of ten are exact doubles, so that their quotient is rounded correctly.
-EXACT_DIGITS = 15
-POWERS = np.array([float(10**power) for power in range(EXACT_DIGITS + 1)])
+MOST_DIGITS = 18  # they fit a 64-bit integer, and their power of ten is an exact double
+POWERS = np.array([10**power for power in range(MOST_DIGITS + 1)])
+EXACT = 2**53  # integers up to here are exact doubles
 _ONE = np.uint64(1)  # positions are unsigned, which spares a test for negative indices at every byte
 
 
@@ -31,6 +33,24 @@ def _append_digits(text: Bytes, at: np.uint64, number: int) -> tuple[np.uint64, 
         number = 10 * number + (text[at] - ZERO)
         at += _ONE
     return at, number
+
+
+@inner_kernel
+def _quotient(whole: int, power: int) -> float:
+    """The double nearest to whole / power, or NaN in the rare cases that are left to a general parser."""
+    estimate = whole / power
+    if whole <= EXACT:
+        return estimate
+    fraction, exponent = math.frexp(estimate)
+    mantissa, shift = np.int64(fraction * EXACT), 53 - exponent
+    if not (0 <= shift < 64 and EXACT // 2 + 2 < mantissa < EXACT - 2):
+        return np.nan
+    # Rounding `whole` put the estimate under two units off. The products overflow, but their difference does not.
+    excess = np.int64((np.uint64(whole) << np.uint64(shift)) - np.uint64(mantissa) * np.uint64(power))
+    while 2 * abs(excess) > power:
+        step = 1 if excess > 0 else -1
+        mantissa, excess = mantissa + step, excess - step * power
+    return np.nan if 2 * abs(excess) == power else mantissa / np.float64(np.uint64(1) << np.uint64(shift))
 
 
 @kernel
@@ -64,12 +84,11 @@ def scan(
             count = np.int64(at - first)
             at, whole = _append_digits(text, point, whole)
             fraction = np.int64(at - point)
-            if (
-                slot >= 0
-                and (text[at] == delimiter or text[at] == NEWLINE)
-                and 0 < count + fraction <= EXACT_DIGITS
-            ):
-                values[line, slot] = (-whole if negative else whole) / POWERS[np.uint64(fraction)]
+            ended = text[at] == delimiter or text[at] == NEWLINE
+            plain = slot >= 0 and ended and 0 < count + fraction <= MOST_DIGITS
+            value = _quotient(whole, POWERS[np.uint64(fraction)]) if plain else np.nan
+            if not np.isnan(value):
+                values[line, slot] = -value if negative else value
                 filled = cells
             else:
                 at = _cell_end(text, start, delimiter)
