@@ -2,11 +2,12 @@
 
 import csv
 import gzip
-import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, cast
+
+from isal import igzip, isal_zlib
 
 from survsieve.errors import InputError
 
@@ -25,10 +26,10 @@ def opened(file: str | Path) -> Iterator[IO[bytes]]:
     require_size(path.stat().st_size, MAX_FILE_BYTES, file)
     try:
         with path.open("rb") as raw:
-            yield cast(IO[bytes], gzip.GzipFile(fileobj=raw)) if raw.peek(2)[:2] == b"\x1f\x8b" else raw
+            yield cast(IO[bytes], igzip.IGzipFile(fileobj=raw)) if raw.peek(2)[:2] == b"\x1f\x8b" else raw
     except EOFError:
         raise InputError(f"{file} is cut short: its gzip stream ends early") from None
-    except (gzip.BadGzipFile, zlib.error) as error:
+    except (gzip.BadGzipFile, isal_zlib.error) as error:
         raise InputError(f"{file} is a damaged gzip file ({error})") from None
     except UnicodeDecodeError:
         raise InputError(f"{file} is not UTF-8 text; save it as 'CSV UTF-8' or as .xlsx") from None

@@ -1,6 +1,5 @@
 """A user's table of numbers, and the expression matrix that survsieve writes."""
 
-import gzip
 import io
 import re
 from collections.abc import Sequence
@@ -11,6 +10,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
+from isal import igzip
 
 from survsieve.data import Floats
 from survsieve.errors import InputError
@@ -157,7 +157,7 @@ def write_expression(file: str | Path, frame: pd.DataFrame) -> None:
     with (
         atomic(file) as partial,
         partial.open("wb") as raw,
-        gzip.GzipFile("", "wb", compresslevel=1, fileobj=raw, mtime=0) as handle,
+        igzip.IGzipFile("", "wb", compresslevel=1, fileobj=raw, mtime=0) as handle,
     ):
         handle.write(b"\t".join(map(_label, ["feature", *frame.columns])) + b"\n")
         for start in range(0, len(values), step):
