@@ -100,6 +100,13 @@ def test_the_gain_is_paired_on_complete_samples(make_cohort):
     assert row["gain"] == pytest.approx(row["combined"] - row["clinical"]) and row["clinical"] > 0.55
 
 
+@pytest.mark.parametrize("family", ["cox", "gaussian", "binomial"])
+def test_clinical_columns_that_the_model_already_has_change_nothing(make_cohort, family):
+    cohort = make_cohort(family=family, adjusted=True)
+    plain, repeated = (scored(internal_design(cohort, NESTED, 1, names)) for names in ([], ["Age", "site"]))
+    assert repeated[["clinical", "gain"]].tolist() == pytest.approx(plain[["clinical", "gain"]].tolist())
+
+
 def test_an_external_platform_may_differ_in_scale_order_and_ids(make_cohort):
     own, other = make_cohort(adjusted=True), make_cohort(seed=1)
     values = (other.data.X * np.linspace(2, 40, 30) + 100)[:, ::-1]
@@ -142,9 +149,9 @@ def test_categories_keep_the_training_levels():
 @pytest.mark.parametrize(
     ("holdout", "clinical", "message"),
     [
-        (("site", "C"), (), "found: a, b"),
+        (("site", "C"), (), r"found: a \(80\), b"),
         (("site", ["A", "B"]), (), "every sample"),
-        (("centre", "A"), (), "its columns are age, site"),
+        (("centre", "A"), (), "no clinical column 'centre'"),
         (("site", "A"), ["years"], "the outcome itself"),
         (("site", "A"), ["id"], "neither numbers nor"),
     ],

@@ -6,8 +6,10 @@ except InputError as error:
     print(f"survsieve: {error}", file=sys.stderr)
     sys.exit(1)
 
-RERUN_CODE = FIT_CODE + fingerprint("validation/reruns.py", "validation/noise.py", "validation/clinical.py")
-VALIDATION_CODE = FIT_CODE + fingerprint("validation")
+RERUN_CODE = FIT_CODE + fingerprint(
+    "validation/reruns.py", "validation/noise.py", "validation/clinical.py", "cohort/clinical.py"
+)
+VALIDATION_CODE = FIT_CODE + fingerprint("validation", "cohort/clinical.py")
 
 
 def rerun_of(cohort, name):

@@ -53,12 +53,7 @@ def _model(data: Dataset, cite: Bibliography) -> str:
     counted = {"cox": f" ({events:,} events)", "binomial": f" ({events:,} cases)"}.get(data.family, "")
     model = {"gaussian": "linear regression", "binomial": "logistic regression"}.get(data.family)
     model = model or f"Cox regression {cite('cox')} with {data.ties.title()}'s handling of ties"
-    text = f"We analysed {data.n:,} samples{counted} and {data.p:,} features by {model}"
-    if strata := int(data.strata.max()):
-        text += f", with a baseline for each of {strata + 1} strata"
-    if data.adjusters:
-        text += f", adjusting without penalty for {', '.join(data.adjusters)}"
-    return text + "."
+    return f"We analysed {data.n:,} samples{counted} and {data.p:,} features by {model}."
 
 
 def _method(method: Method, selected: int, cite: Bibliography) -> str:
@@ -129,10 +124,8 @@ def _validation(
         f"than ten {unit} per feature or the refit diverged.",
         f"We report {_measures(data.family, cite)}.",
     ]
-    if clinical := list(dict.fromkeys([*data.adjusters, *keys.clinical_model])):
-        sentences.append(
-            f"The gain over a clinical model ({', '.join(clinical)}) was paired, on complete cases."
-        )
+    if clinical := ", ".join([*keys.clinical_model, *["the adjusters"] * bool(data.adjusters)]):
+        sentences.append(f"The gain over a clinical model ({clinical}) was paired, on complete cases.")
     widened = ", with the variance doubled in cross-validation for the dependence between folds"
     sentences.append(f"Intervals (95%) use the infinitesimal jackknife{widened * bool(keys.nested_folds)}.")
     return sentences

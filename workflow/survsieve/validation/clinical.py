@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from survsieve.cohort.clinical import counted, find_column
+from survsieve.config.cohorts import folded
 from survsieve.config.evidence import Holdout
 from survsieve.data import Bools, Floats
 from survsieve.errors import InputError
@@ -14,50 +16,29 @@ Clinical = Mapping[str, Sequence[Any]]
 MAX_LEVELS = 12
 
 
-def _key(value: Any) -> str:
-    """Spellings of one value agree: 'II ' and 'ii'; 2, 2.0 and '2'."""
-    text = str(value).strip().casefold()
-    try:
-        return f"{float(text):.15g}"
-    except ValueError:
-        return text
-
-
-def column(clinical: Clinical, name: str, owner: str = "the cohort") -> pd.Series:
-    """Values as comparable text, and NaN where missing."""
-    found = [name] if name in clinical else [known for known in clinical if _key(known) == _key(name)]
-    if not found:
-        raise InputError(f"{owner} has no clinical column {name!r}; its columns are {', '.join(clinical)}")
-    return pd.Series(clinical[found[0]], dtype=object).map(_key, na_action="ignore")
-
-
-def _listed(values: pd.Series) -> str:
-    levels = sorted(values.dropna().unique())
-    return ", ".join(levels[:MAX_LEVELS]) + (" and more" if len(levels) > MAX_LEVELS else "")
+def column(clinical: Clinical, name: str, key: str) -> pd.Series:
+    """Values as comparable text, and NaN where missing. `key` is the config key that names the column."""
+    values = pd.Series(clinical[find_column(clinical, name, key)], dtype=object, name=name)
+    return values.map(lambda value: folded(str(value)), na_action="ignore")
 
 
 def held_out(clinical: Clinical, holdout: Holdout) -> tuple[Bools, Bools]:
     """The training and the held-out samples. One whose group is unknown is in neither."""
-    values = column(clinical, holdout.column)
+    values = column(clinical, holdout.column, "holdout")
     for wanted in holdout.value:
-        if not (values == _key(wanted)).any():
-            raise InputError(f"holdout: no sample has {holdout.column} {wanted!r}; found: {_listed(values)}")
-    test = values.isin(map(_key, holdout.value)).to_numpy()
+        if not (values == folded(wanted)).any():
+            raise InputError(f"holdout: no sample has {holdout.column} {wanted!r}; found: {counted(values)}")
+    test = values.isin(map(folded, holdout.value)).to_numpy()
     train = values.notna().to_numpy() & ~test
     if not train.any():
         raise InputError(f"holdout: every sample with a known {holdout.column} is held out")
     return train, test
 
 
-def _numbers(values: pd.Series) -> Floats | None:
+def _numbers(values: pd.Series) -> Floats:
     numbers = pd.to_numeric(values, errors="coerce").to_numpy(float)
-    return numbers if (np.isfinite(numbers) == values.notna()).all() else None
-
-
-def _external_numbers(values: pd.Series, name: str) -> Floats:
-    numbers = _numbers(values)
-    if numbers is None:
-        raise InputError(f"{name} holds numbers in this cohort, but text in the external: {_listed(values)}")
+    if (np.isfinite(numbers) != values.notna()).any():
+        raise InputError(f"external: {values.name} holds numbers in this cohort, but there {counted(values)}")
     return numbers
 
 
@@ -72,16 +53,17 @@ def covariates(own: Clinical, names: Sequence[str], other: Clinical | None = Non
     """
     coded = []
     for name in names:
-        known = column(own, name)
-        values = known if other is None else column(other, name, "the external cohort")
+        known = column(own, name, "clinical_model")
+        values = known if other is None else column(other, name, "clinical_model, in the external cohort")
         levels = sorted(known.dropna().unique())
         if len(levels) < 2:
             raise InputError(f"clinical_model: {name} does not vary among the samples")
-        if _numbers(known) is not None:
-            coded.append(_external_numbers(values, name))
+        if not any(isinstance(value, str) for value in own[find_column(own, name, "clinical_model")]):
+            coded.append(_numbers(values))
         elif len(levels) > MAX_LEVELS:
             raise InputError(
-                f"clinical_model: {name} is neither numbers nor up to {MAX_LEVELS} categories: {_listed(known)}"
+                f"clinical_model: {name} is neither numbers nor up to {MAX_LEVELS} categories. List any word "
+                f"that means missing under missing. Its values are {counted(known)}"
             )
         else:
             coded += [_indicator(values, level, known) for level in levels[1:]]
@@ -90,18 +72,16 @@ def covariates(own: Clinical, names: Sequence[str], other: Clinical | None = Non
 
 def source_of(adjuster: str, clinical: Clinical) -> tuple[str, str | None]:
     """The column and, for an indicator, the level behind the name of an adjuster."""
-    for name in sorted(clinical, key=len, reverse=True):
-        if adjuster.casefold() == name.casefold():
-            return name, None
-        if adjuster.casefold().startswith(f"{name.casefold()}: "):
-            return name, adjuster[len(name) + 2 :]
-    return adjuster, None
+    if adjuster in clinical:
+        return adjuster, None
+    name = max((name for name in clinical if adjuster.startswith(f"{name}: ")), key=len)
+    return name, adjuster.removeprefix(f"{name}: ")
 
 
 def external_adjuster(adjuster: str, own: Clinical, other: Clinical) -> Floats:
     """One of a cohort's adjusters, for the samples of an external cohort."""
     name, level = source_of(adjuster, own)
-    values = column(other, name, "the external cohort")
-    if level is None:
-        return _external_numbers(values, name)
-    return _indicator(values, _key(level), column(own, name))
+    values = column(other, name, "adjust, in the external cohort")
+    return (
+        _numbers(values) if level is None else _indicator(values, folded(level), column(own, name, "adjust"))
+    )

@@ -10,7 +10,7 @@ from survsieve.cohort.store import PreparedCohort
 from survsieve.config.evidence import Rerun
 from survsieve.data import Bools, Dataset, Floats
 from survsieve.errors import InputError
-from survsieve.validation.clinical import covariates, external_adjuster, source_of
+from survsieve.validation.clinical import column, covariates, external_adjuster, source_of
 from survsieve.validation.matching import match_features
 from survsieve.validation.reruns import partitions
 
@@ -34,8 +34,10 @@ def _matrix(columns: Sequence[Floats], n: int) -> Floats:
 
 
 def _beyond_adjusters(cohort: PreparedCohort, names: Sequence[str]) -> list[str]:
-    adjusted = {source_of(name, cohort.clinical)[0].casefold() for name in cohort.data.adjusters}
-    return [name for name in names if name.casefold() not in adjusted]
+    """Columns are compared by their values, since one column may go by several names."""
+    clinical = cohort.clinical
+    adjusted = [column(clinical, source_of(name, clinical)[0], "adjust") for name in cohort.data.adjusters]
+    return [name for name in names if not any(map(column(clinical, name, "clinical_model").equals, adjusted))]
 
 
 def _own_clinical(cohort: PreparedCohort, names: Sequence[str]) -> Floats:
