@@ -2,9 +2,9 @@
 seed: 1
 methods:
   - lasso
-  - enet # tuned by cross-validation, like the lasso
+  - {method: enet, n_lambdas: 30, lambda_min_ratio: 0.01} # tuned by cross-validation, like the lasso
   - enet_budget # as printed: least squares at a fixed penalty of 2.5
-  - alasso
+  - {method: alasso, n_lambdas: 30, lambda_min_ratio: 0.01}
   - alasso_budget
   - pls
   - {method: ridge, tune: false} # it keeps every feature at any lambda

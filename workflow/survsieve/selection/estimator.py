@@ -1,0 +1,76 @@
+"""`survsieve.Selector`."""
+
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator
+from sklearn.feature_selection import SelectorMixin
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from survsieve.data import Bools
+from survsieve.errors import InputError
+from survsieve.selection.api import select
+
+
+class Selector(SelectorMixin, BaseEstimator):
+    """`survsieve.select` as a scikit-learn feature selector.
+
+    With `family="auto"`, a structured y is a survival outcome, one with two values is binary and any other is
+    continuous. `fdr` and `penalty` are the method's keys of those names, and `settings` holds any others; None
+    leaves the method's default. After `fit`, `selection_` is the `Selection`, with its table and guarantee.
+    """
+
+    def __init__(
+        self,
+        method: str = "crt",
+        *,
+        family: str = "auto",
+        fdr: float | None = None,
+        penalty: str | None = None,
+        settings: dict[str, Any] | None = None,
+        ties: str = "breslow",
+        seed: int = 1,
+    ) -> None:
+        self.method = method
+        self.family = family
+        self.fdr = fdr
+        self.penalty = penalty
+        self.settings = settings
+        self.ties = ties
+        self.seed = seed
+
+    def fit(self, X: Any, y: Any, adjust: Any = None, strata: Any = None) -> Self:
+        """`adjust` and `strata` have a row per sample; they inform the selection and are not passed on."""
+        if y is None:
+            raise InputError("Selector requires y to be passed, but the target y is None")
+        matrix = validate_data(self, X, ensure_min_samples=2)
+        named = {key: value for key, value in (("fdr", self.fdr), ("penalty", self.penalty)) if value is not None}
+        self.family_ = _family_of(y) if self.family == "auto" else self.family
+        self.selection_ = select(
+            X if hasattr(X, "columns") else matrix,  # a frame names its features and its samples
+            y,
+            self.method,
+            family=self.family_,
+            ties=self.ties,
+            adjust=adjust,
+            strata=strata,
+            seed=self.seed,
+            **(self.settings or {}) | named,
+        )
+        return self
+
+    def _get_support_mask(self) -> Bools:
+        check_is_fitted(self, "selection_")
+        return np.isin(np.arange(self.n_features_in_), self.selection_.selected)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.required = True
+        tags.transformer_tags.preserves_dtype = ["float64", "float32"]
+        return tags
+
+
+def _family_of(y: Any) -> str:
+    values = np.asarray(y)
+    return "cox" if values.dtype.names else "binomial" if len(set(values.ravel().tolist())) == 2 else "gaussian"
