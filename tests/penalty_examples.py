@@ -14,7 +14,11 @@ FAMILIES = ("gaussian", "binomial", "cox")
 
 def example(shape, family):
     data = FROZEN[shape]
-    y = survival_array(np.array(data["event"]) > 0, data["time"]) if family == "cox" else np.array(data[family])
+    y = (
+        survival_array(np.array(data["event"]) > 0, data["time"])
+        if family == "cox"
+        else np.array(data[family])
+    )
     return np.array(data["X"]), y
 
 
@@ -46,7 +50,9 @@ def cost_and_slope(penalty, size, level, gamma):
         cost = np.where(size <= gamma * level, level * size - size**2 / (2 * gamma), gamma * level**2 / 2)
         return cost, np.maximum(level - size / gamma, 0)
     middle = (2 * gamma * level * size - size**2 - level**2) / (2 * (gamma - 1))
-    cost = np.select([size <= level, size <= gamma * level], [level * size, middle], level**2 * (gamma + 1) / 2)
+    cost = np.select(
+        [size <= level, size <= gamma * level], [level * size, middle], level**2 * (gamma + 1) / 2
+    )
     return cost, np.clip((gamma * level - size) / (gamma - 1), 0, level)
 
 

@@ -6,9 +6,17 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from penalty_examples import FAMILIES, FROZEN, cost_and_slope, example, loss_and_residual, planted, stationarity_miss
 
 import survsieve
+from penalty_examples import (
+    FAMILIES,
+    FROZEN,
+    cost_and_slope,
+    example,
+    loss_and_residual,
+    planted,
+    stationarity_miss,
+)
 from survsieve.config.fits import CvFit, PenaltySettings
 from survsieve.data import make_dataset
 from survsieve.models.penalized import prepare
@@ -29,7 +37,12 @@ def test_convex_paths_match_glmnet(family, shape, penalty):
     frozen = FROZEN[shape]["glmnet"][family][penalty]
     ratio = 1e-4 if penalty == "ridge" else 0.1
     fit = survsieve.path(
-        *example(shape, family), family=family, penalty=penalty, n_lambdas=5, lambda_min_ratio=ratio, tolerance=1e-8
+        *example(shape, family),
+        family=family,
+        penalty=penalty,
+        n_lambdas=5,
+        lambda_min_ratio=ratio,
+        tolerance=1e-8,
     )
     np.testing.assert_allclose(fit.lambdas, frozen["lambdas"], rtol=1e-6)
     np.testing.assert_allclose(fit.coef, frozen["coef"], atol=1e-5)
@@ -52,7 +65,9 @@ def assert_stationary(X, y, family, fit, penalty, gamma):
     for point in range(fit.solved):
         coef, level = fit.coef[:, point], fit.lambdas[point]
         residual = loss_and_residual(family, y, X @ coef + fit.intercept[point])[1]
-        slope = level if gamma is None else cost_and_slope(penalty, np.abs(coef) * X.std(axis=0), level, gamma)[1]
+        slope = (
+            level if gamma is None else cost_and_slope(penalty, np.abs(coef) * X.std(axis=0), level, gamma)[1]
+        )
         assert max(stationarity_miss(X, residual, coef, slope), abs(residual.mean())) <= 1e-4 * level
 
 
@@ -123,7 +138,10 @@ def test_the_one_step_pilot_is_near_the_converged_ridge(family):
 def test_adaptive_weights_never_see_held_out_outcomes(family):
     X, y = planted(family)
     shuffled, training = np.concatenate([y[:60], y[:59:-1]]), np.arange(80) < 60
-    models = [prepare(make_dataset(X, outcome, family), PenaltySettings(penalty="alasso")) for outcome in (y, shuffled)]
+    models = [
+        prepare(make_dataset(X, outcome, family), PenaltySettings(penalty="alasso"))
+        for outcome in (y, shuffled)
+    ]
     np.testing.assert_allclose(*(model.penalty(training).weights for model in models), rtol=1e-9)
 
 
@@ -131,7 +149,9 @@ def test_adaptive_weights_never_see_held_out_outcomes(family):
 def test_the_adaptive_lasso_is_stationary_for_its_weights(family):
     X, y = planted(family)
     size = np.abs(PilotRidge(Design(make_dataset(X, y, family))).coef(np.ones(80, bool)))
-    fit = survsieve.path(X, y, family=family, penalty="alasso", adaptive_power=2, n_lambdas=10, lambda_min_ratio=0.005)
+    fit = survsieve.path(
+        X, y, family=family, penalty="alasso", adaptive_power=2, n_lambdas=10, lambda_min_ratio=0.005
+    )
     for coef, intercept, level in zip(fit.coef.T, fit.intercept, fit.lambdas, strict=True):
         residual = loss_and_residual(family, y, X @ coef + intercept)[1]
         assert stationarity_miss(X, residual, coef, level * (size.max() / size) ** 2) <= 1e-4 * level

@@ -15,8 +15,10 @@ def solve_path(X, y, family, penalty, lambdas):
     """Warm starts on standardized columns. A row per lambda: the coefficients, then the intercept."""
     has_intercept = family != "cox"
     datafit = {"gaussian": Quadratic, "binomial": Logistic, "cox": Cox}[family]()
-    solver = (AndersonCD if has_intercept else ProxNewton)(
-        tol=1e-9, max_iter=200, fit_intercept=has_intercept, ws_strategy="subdiff"
+    solver = (
+        AndersonCD(tol=1e-7, max_epochs=1000)
+        if has_intercept
+        else ProxNewton(tol=1e-7, max_pn_iter=50, fit_intercept=False)
     )
     w, rows = np.zeros(X.shape[1] + has_intercept), []
     for strength in lambdas:
@@ -41,6 +43,7 @@ for name, data in json.loads((HERE / "penalties.json").read_text()).items():
     for family, y in outcomes.items():
         lambdas = data["glmnet"][family]["lasso"]["lambdas"][0] * np.geomspace(0.95, 0.3, 8)
         for penalty in ("scad", "mcp"):
+            print(name, family, penalty, flush=True)
             frozen[f"{name} {family} {penalty}"] = {
                 "gamma": GAMMA[family],
                 "lambdas": lambdas.tolist(),

@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
-from penalty_examples import planted
 
 import survsieve
+from penalty_examples import planted
 
 
 def solution(X, y, method, family, **settings):

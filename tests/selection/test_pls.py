@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
-from penalty_examples import FROZEN, example, planted
 from sklearn.cross_decomposition import PLSRegression
 
 import survsieve
+from penalty_examples import FROZEN, example, planted
 from survsieve.config.fits import PlsFit
 from survsieve.data import make_dataset
 from survsieve.selection.pls import split_importance, vote
@@ -31,7 +31,9 @@ def test_test_errors_match_scikit_learn():
 
 def test_repeated_elimination_shortens_the_list_and_keeps_the_truth():
     X, y = planted("gaussian", p=300)
-    once, repeated = (survsieve.select(X, y, "pls", family="gaussian", eliminate=flag) for flag in (False, True))
+    once, repeated = (
+        survsieve.select(X, y, "pls", family="gaussian", eliminate=flag) for flag in (False, True)
+    )
     assert len(repeated.selected) < len(once.selected) / 2
     assert repeated.table.head(2).set_index("feature")["direction"].to_dict() == {0: 1, 1: -1}
 
@@ -56,7 +58,12 @@ def test_an_adjuster_takes_its_feature_out():
 def test_constant_and_repeated_features(eliminate):
     X, y = planted("gaussian")
     X[:, 1:4], X[:, 4:] = X[:, :1], 0.1  # rank 1, so later components do not exist
-    assert survsieve.select(X, y, "pls", family="gaussian", eliminate=eliminate).selected.tolist() == [0, 1, 2, 3]
+    assert survsieve.select(X, y, "pls", family="gaussian", eliminate=eliminate).selected.tolist() == [
+        0,
+        1,
+        2,
+        3,
+    ]
     assert not len(survsieve.select(X[:, 4:], y, "pls", family="gaussian", eliminate=eliminate).selected)
 
 

@@ -1,6 +1,6 @@
 """A simulation study: each method's error and power across the grid."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import pandas as pd
 from matplotlib.figure import Figure
@@ -16,6 +16,8 @@ RATES = {
     "psr": "share of true features found",
     "tnr": "share of nulls left out",
 }
+SURVIVAL_NAMES = {"fdr": "FDR", "psr": "PSR"}  # each paper's rates, by its own names
+OTHER_NAMES = {"fdr": "FDR", "psr": "TPR", "tnr": "TNR"}
 
 
 def add_study(
@@ -24,8 +26,12 @@ def add_study(
     overall = _overall(summary)
     scenarios = summary["scenario"].nunique()
     replicates = int((summary["replicates"] + summary["failed"]).max())
-    rates = "; ".join(f"{row.method} {row.fdr:.2f} / {row.psr:.2f}" for row in overall.itertuples())
-    section.finding(f"Mean FDR / PSR over {scenarios} scenarios of {replicates} replicates: {rates}.")
+    survival = summary["family"].eq("cox").all()
+    names = SURVIVAL_NAMES if survival else OTHER_NAMES
+    rates = "; ".join(_rates(row, names) for _, row in overall.iterrows())
+    section.finding(
+        f"Mean {' / '.join(names.values())} over {scenarios} scenarios of {replicates} replicates: {rates}."
+    )
     if failed := summary["failed"].sum():
         section.finding(
             f"{failed} fits failed and are left out of the means; the tables per scenario say why."
@@ -34,13 +40,49 @@ def add_study(
     varied = [key for key in keys if summary[key].nunique(dropna=False) > 1] or [keys[0]]
     along = "n" if "n" in varied else varied[0]
     facets = [key for key in varied if key != along]
-    for rate in ("fdr", "psr") if summary["family"].eq("cox").all() else RATES:
+    drawn, lines = _by_penalty(summary, methods)
+    panel_keys = facets if drawn is summary else ["penalty", *facets]
+    for rate, name in names.items():
         if summary[rate].notna().any():
-            caption = f"{rate.upper()}, the {RATES[rate]}, against {along}. Bands span two standard errors each way."
-            section.figure(rate_figure(summary, rate, along, facets, methods), rate, caption)
+            caption = f"{name}, the {RATES[rate]}, against {along}. Bands span two standard errors each way."
+            section.figure(rate_figure(drawn, rate, name, along, panel_keys, lines), rate, caption)
+    if not survival:
+        split = varied[:1] if len(varied) > 2 else []
+        for label, part in summary.groupby(_labels(summary, split), sort=False):
+            caption = f"TPR / TNR{f' at {label}' if label else ''}, each with its Monte Carlo standard error."
+            section.table(rate_table(part, varied[len(split) :]), caption)
     section.table(
         summary.drop(columns=[*keys, "family"], errors="ignore"), "Every scenario and method.", folded=True
     )
+
+
+def _rates(row: pd.Series, rates: Iterable[str]) -> str:
+    return f"{row['method']} " + " / ".join(f"{row[rate]:.2f}" for rate in rates)
+
+
+def rate_table(summary: pd.DataFrame, keys: Sequence[str]) -> pd.DataFrame:
+    """The five-method paper's layout: a row per scenario and a column per method."""
+    cells = [
+        f"{row.psr:.3f}\u00a0({row.psr_se:.3f}) / {row.tnr:.3f}\u00a0({row.tnr_se:.3f})".replace("nan", "-")
+        for row in summary.itertuples()
+    ]
+    table = summary.drop_duplicates("scenario").set_index("scenario")[list(keys)]
+    for method, rows in summary.assign(cell=cells).set_index("scenario").groupby("method", sort=False):
+        table.insert(table.shape[1], method, rows["cell"], allow_duplicates=True)
+    return table
+
+
+def _by_penalty(summary: pd.DataFrame, methods: Sequence[Method]) -> tuple[pd.DataFrame, Sequence[Method]]:
+    """Where rules are crossed with penalties, each penalty gets its own panels and each rule one line in them."""
+    rule = {method.name: method.method for method in methods}
+    penalty = {method.name: getattr(method, "penalty", "none") for method in methods}
+    if len(set(rule.values())) == len(methods) or len(
+        set(zip(rule.values(), penalty.values(), strict=True))
+    ) < len(methods):
+        return summary, methods
+    lines = {method.method: method.model_copy(update={"name": method.method}) for method in methods}
+    names = summary["method"]
+    return summary.assign(method=names.map(rule), penalty=names.map(penalty)), list(lines.values())
 
 
 def _overall(summary: pd.DataFrame) -> pd.DataFrame:
@@ -56,9 +98,15 @@ def _overall(summary: pd.DataFrame) -> pd.DataFrame:
 
 
 def rate_figure(
-    summary: pd.DataFrame, rate: str, along: str, facets: Sequence[str], methods: Sequence[Method]
+    summary: pd.DataFrame,
+    rate: str,
+    rate_name: str,
+    along: str,
+    facets: Sequence[str],
+    methods: Sequence[Method],
 ) -> Figure:
-    """The first facet runs across the panels and any others down."""
+    """The facet with the most values runs across the panels, and any others down."""
+    facets = sorted(facets, key=lambda key: -summary[key].nunique(dropna=False))
     across, down = _labels(summary, facets[:1]), _labels(summary, facets[1:])
     figure, grid = panels(down.nunique(), across.nunique(), sharex=True, sharey=True)
     positions = (
@@ -77,7 +125,7 @@ def rate_figure(
                         x, mean - margin, mean + margin, color=style["color"], alpha=0.15, linewidth=0
                     )
             axes.set(ylim=(-0.03, 1.03), title=", ".join(filter(None, [column_label, row_label])))
-        row[0].set_ylabel(rate.upper())
+        row[0].set_ylabel(rate_name)
     for axes in grid[-1]:
         axes.set_xlabel(along)
     shared_legend(figure)

@@ -44,8 +44,10 @@ class Selector(SelectorMixin, BaseEstimator):
         """`adjust` and `strata` have a row per sample; they inform the selection and are not passed on."""
         if y is None:
             raise InputError("Selector requires y to be passed, but the target y is None")
-        matrix = validate_data(self, X, ensure_min_samples=2)
-        named = {key: value for key, value in (("fdr", self.fdr), ("penalty", self.penalty)) if value is not None}
+        matrix = validate_data(self, X, ensure_min_samples=2, ensure_min_features=2)
+        named = {
+            key: value for key, value in (("fdr", self.fdr), ("penalty", self.penalty)) if value is not None
+        }
         self.family_ = _family_of(y) if self.family == "auto" else self.family
         self.selection_ = select(
             X if hasattr(X, "columns") else matrix,  # a frame names its features and its samples
@@ -73,4 +75,6 @@ class Selector(SelectorMixin, BaseEstimator):
 
 def _family_of(y: Any) -> str:
     values = np.asarray(y)
-    return "cox" if values.dtype.names else "binomial" if len(set(values.ravel().tolist())) == 2 else "gaussian"
+    return (
+        "cox" if values.dtype.names else "binomial" if len(set(values.ravel().tolist())) == 2 else "gaussian"
+    )
