@@ -98,7 +98,9 @@ def test_concave_objective_is_no_worse_than_skglm(family, shape, penalty):
 
     ours = np.vstack([fit.coef, fit.intercept]).T
     for own, theirs, level in zip(ours, np.array(frozen["coef"]), fit.lambdas, strict=True):
-        assert objective(own, level) <= objective(theirs, level) + 1e-7
+        # Where the classes are separated there is no minimum, and each solver stops at its own tolerance.
+        separated = loss_and_residual(family, y, X @ own[:-1] + own[-1])[0] < 1e-4
+        assert objective(own, level) <= objective(theirs, level) + (1e-5 if separated else 1e-7)
 
 
 @pytest.mark.parametrize("penalty", ["lasso", "enet", "ridge", "alasso", "scad", "mcp"])

@@ -6,6 +6,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from survsieve.config.methods import Method
+from survsieve.config.simulations import label
 from survsieve.report.paths import TUNING_CAPTION, tuning_figure
 from survsieve.report.section import Section
 from survsieve.report.style import line_styles, panels, shared_legend
@@ -48,8 +49,8 @@ def add_study(
             section.figure(rate_figure(drawn, rate, name, along, panel_keys, lines), rate, caption)
     if not survival:
         split = varied[:1] if len(varied) > 2 else []
-        for label, part in summary.groupby(_labels(summary, split), sort=False):
-            caption = f"TPR / TNR{f' at {label}' if label else ''}, each with its Monte Carlo standard error."
+        for where, part in summary.groupby(_labels(summary, split), sort=False):
+            caption = f"TPR / TNR{f' at {where}' if where else ''}, each with its Monte Carlo standard error."
             section.table(rate_table(part, varied[len(split) :]), caption)
     section.table(
         summary.drop(columns=[*keys, "family"], errors="ignore"), "Every scenario and method.", folded=True
@@ -124,10 +125,12 @@ def rate_figure(
                     axes.fill_between(
                         x, mean - margin, mean + margin, color=style["color"], alpha=0.15, linewidth=0
                     )
-            axes.set(ylim=(-0.03, 1.03), title=", ".join(filter(None, [column_label, row_label])))
-        row[0].set_ylabel(rate_name)
+            axes.set(ylim=(-0.03, 1.03), title=column_label if axes in grid[0] else "")
+        row[0].set_ylabel("\n".join(filter(None, [*row_label.split(", "), rate_name])))
     for axes in grid[-1]:
         axes.set_xlabel(along)
+        if pd.api.types.is_numeric_dtype(positions) and positions.nunique() <= 6:
+            axes.set_xticks(positions.dropna().unique())
     shared_legend(figure)
     return figure
 
@@ -135,7 +138,8 @@ def rate_figure(
 def _labels(summary: pd.DataFrame, keys: Sequence[str]) -> pd.Series:
     rows = summary[list(keys)].astype(object).to_numpy()
     return pd.Series(
-        [", ".join(f"{k} = {v}" for k, v in zip(keys, row, strict=True)) for row in rows], summary.index
+        [", ".join(f"{k} = {label(v)}" for k, v in zip(keys, row, strict=True)) for row in rows],
+        summary.index,
     )
 
 
