@@ -8,6 +8,7 @@ samples x features matrix, `second_matrix`. It also scores groups, and compares 
 """
 
 import argparse
+import itertools
 import time
 from pathlib import Path
 
@@ -34,10 +35,10 @@ SECOND = Study(
 RIVALS = ["ipss", "knockoff", "cpss", "stability", "ebic_refit"]
 
 
-def replicate_rows(study, scenario, replicate, real):
+def replicate_rows(methods, scenario, replicate, real):
     data, truth = simulate(scenario, CONFIG.seed, replicate, real)
     fits = {}
-    for name, method in CONFIG.methods_of(study).items():
+    for method in methods:
         if method.fit.id not in fits:
             start = time.process_time()
             fit = run_fit(data, method.fit, CONFIG.seed, identity(scenario), replicate)
@@ -49,7 +50,7 @@ def replicate_rows(study, scenario, replicate, real):
         covered = np.isin(truth, np.concatenate([choice.selected, *(g.members for g in choice.groups)]))
         yield {
             "replicate": replicate,
-            "method": name,
+            "method": method.name,
             "fdr": (~right).sum() / max(len(right), 1),
             "psr": right.sum() / len(truth) if len(truth) else np.nan,
             "fdr_groups": (findings == 0).sum() / max(len(findings), 1),
@@ -59,17 +60,21 @@ def replicate_rows(study, scenario, replicate, real):
 
 
 def run(folder, cohort, matrix, only):
+    """crt on every cell first, then the other methods 50 replicates at a time. Finished parts are kept."""
     matrices = {"dlbcl": load_cohort(cohort).data.X} | ({"other": np.load(matrix)} if matrix else {})
-    folder.mkdir(parents=True, exist_ok=True)
-    studies = {study.name: study for study in [PAPER, *CONFIG.simulations, *([SECOND] if matrix else [])]}
-    for study in (studies[name] for name in only or studies):
+    studies = {study.name: study for study in [*CONFIG.simulations, *([SECOND] if matrix else []), PAPER]}
+    parts = {"crt": range(1, 201)} | {
+        f"others{start}": range(start, start + 50) for start in range(1, 201, 50)
+    }
+    for (part, replicates), study in itertools.product(parts.items(), map(studies.get, only or studies)):
+        methods = [m for m in CONFIG.methods_of(study).values() if (m.method == "crt") == (part == "crt")]
         for name, scenario in study.scenarios.items():
-            rows = [
-                row
-                for replicate in range(1, study.replicates + 1)
-                for row in replicate_rows(study, scenario, replicate, matrices.get(scenario.cohort))
-            ]
-            pd.DataFrame(rows).to_csv(folder / f"{study.name} {name}.csv", index=False)
+            file, real = folder / f"{study.name} {name}" / f"{part}.csv", matrices.get(scenario.cohort)
+            # Under the null there is no power to compare.
+            if methods and not file.exists() and (part == "crt" or scenario.effects):
+                rows = [row for r in replicates for row in replicate_rows(methods, scenario, r, real)]
+                file.parent.mkdir(parents=True, exist_ok=True)
+                pd.DataFrame(rows).to_csv(file, index=False)
 
 
 def table(folder):
@@ -82,13 +87,14 @@ def table(folder):
         "PSR",
         "with groups",
         *RIVALS,
+        "their replicates",
         "beaten by",
     ]
     print("| " + " | ".join(columns) + " |\n" + "|---" * len(columns) + "|")
-    for file in sorted(folder.glob("*.csv")):
-        cell = pd.read_csv(file).pivot(index="replicate", columns="method")
+    for parts in sorted(folder.iterdir()):
+        cell = pd.concat(map(pd.read_csv, parts.iterdir())).pivot(index="replicate", columns="method")
         mean, error = cell.mean(), cell.sem()
-        row = [file.stem]
+        row = [parts.name]
         for name, target in (("crt05", 0.05), ("crt", 0.1), ("crt20", 0.2)):
             rate, spread = mean["fdr", name], error["fdr", name]
             row.append(
@@ -99,6 +105,7 @@ def table(folder):
             f"{mean['fdr_groups', 'crt']:.2f} / {mean['psr_groups', 'crt']:.2f}",
         ]
         row += [f"{mean['fdr', m]:.2f} / {mean['psr', m]:.2f}" if m in cell["fdr"] else "" for m in RIVALS]
+        row.append(str(cell["fdr", "ipss"].count()) if "ipss" in cell["fdr"] else "")
         leads = cell["psr"].sub(cell["psr", "crt"], axis=0)
         honest = [m for m in RIVALS if m in leads and mean["fdr", m] <= 0.1]
         row.append(", ".join(m for m in honest if leads[m].mean() > 2 * leads[m].sem()))

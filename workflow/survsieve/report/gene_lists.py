@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from pathlib import Path
+from textwrap import shorten
 
 import pandas as pd
 from matplotlib.figure import Figure
@@ -14,6 +15,7 @@ from survsieve.io.tsv import read_table
 from survsieve.report.paths import TUNING_CAPTION, stability_figure, tuning_figure
 from survsieve.report.section import Section, number
 from survsieve.report.style import colour, panels
+from survsieve.selection.listing import GROUP_COLUMNS
 from survsieve.selection.store import load_fit
 
 
@@ -24,16 +26,23 @@ def add_gene_lists(
     lists: Sequence[str],
     facts: Sequence[str],
 ) -> None:
-    tables = {m.name: read_table(file, ["feature", "symbol"]) for m, file in zip(methods, lists, strict=True)}
-    notes = {
-        m.name: json.loads(Path(file).read_text(encoding="utf-8"))
-        for m, file in zip(methods, facts, strict=True)
-    }
-    lead = methods[0].name
+    lead = next((m for m in methods if m.method == "crt"), methods[0]).name
+    files = sorted(zip(methods, lists, facts, strict=True), key=lambda entry: entry[0].name != lead)
+    tables = {m.name: read_table(file, ["feature", "symbol"]) for m, file, _ in files}
+    notes = {m.name: json.loads(Path(file).read_text(encoding="utf-8")) for m, _, file in files}
+    groups = {name: _group_table(note["groups"]) for name, note in notes.items() if note["groups"]}
     section.finding(_describe(cohort.data))
     section.finding(
         f"{lead} selects {_named(tables[lead])}. {notes[lead]['why_empty'] or notes[lead]['guarantee']}"
     )
+    if lead in groups:
+        section.finding(
+            f"{lead} also finds signal in groups of near copies, without telling which member carries it: "
+            + "; ".join(
+                groups[lead]["one of"].head(4).map(lambda text: shorten(text, 80, placeholder=" ..."))
+            )
+            + ("; and more." if len(groups[lead]) > 4 else ".")
+        )
     if len(methods) > 1:
         others = ", ".join(f"{name} {len(table)}" for name, table in tables.items() if name != lead)
         section.finding(f"List lengths of the other methods: {others}.")
@@ -48,6 +57,9 @@ def add_gene_lists(
             settled = "; ".join(f"{key} {number(value)}" for key, value in notes[name]["settled"].items())
             shown = table.drop(columns="symbol") if (table["symbol"].fillna("") == "").all() else table
             section.table(shown, f"{name}: {len(table)} selected. {settled}", folded=name != lead)
+        if name in groups:
+            caption = f"{name}: groups of near copies. At least one member of each matters; direction is the first's."
+            section.table(groups[name], caption, folded=name != lead)
     if any("penalized_coef" in table for table in tables.values()):
         section.text(
             "direction is what higher values of the feature go with. penalized_coef is the coefficient (for "
@@ -101,6 +113,15 @@ def _named(table: pd.DataFrame) -> str:
     if not names:
         return "no feature"
     return f"{len(names)}: {', '.join(names[:12])}" + (" and more" if len(names) > 12 else "")
+
+
+def _group_table(members: list[list[object]]) -> pd.DataFrame:
+    table = pd.DataFrame(members, columns=GROUP_COLUMNS)
+    table["one of"] = [
+        f"{feature} ({symbol})" if symbol else feature
+        for feature, symbol in zip(table["feature"], table["symbol"], strict=True)
+    ]
+    return table.groupby("group").agg({"one of": ", ".join, "q_value": "first", "direction": "first"})
 
 
 def _overlap_figure(lists: dict[str, set[str]]) -> Figure:

@@ -20,7 +20,7 @@ def false_picks(size: float, threshold: float, p: int, pairs: int, assumption: s
         return p * min(1.0, both, _heaviest_tail(share, votes, 2 * pairs, -1 / 4))
     if threshold > 3 / 4:
         return size * share * 4 * (1 - threshold + step) / (1 + 2 * step)
-    if threshold <= 1 / 2 + min(share**2, step + 3 / 4 * share**2) or 2 * threshold - 1 <= step:
+    if threshold <= 1 / 2 + min(share**2, step + 3 / 4 * share**2) or threshold < 1 / 2 + 2 * step - 1e-9:
         return math.inf
     return size * share / (2 * (2 * threshold - 1 - step))
 
@@ -42,7 +42,8 @@ def _heaviest_tail(share: float, votes: int, trials: int, r: float) -> float:
     def tail(log_a: Floats) -> Floats:
         weights, after = mass(log_a, ends[:-1]), ends[1:]
         spread = (weights * (after - counts)).sum(axis=1, keepdims=True)
-        return 1 - (after - mean) * weights[:, :votes].sum(axis=1, keepdims=True) / spread
+        below = (after - mean) * weights[:, :votes].sum(axis=1, keepdims=True) / spread
+        return (1 - below) * (votes <= after)
 
     # Bisect for the a at which nothing is left over, then search between neighbouring ones by thirds.
     low, high = np.full(ends.shape, -25.0), np.full(ends.shape, 25.0)

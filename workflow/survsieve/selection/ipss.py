@@ -28,8 +28,11 @@ def expected_false_picks(fit: Arrays, settings: Ipss, delta: float) -> Floats:
     p, weights = int(fit["p"]), _measure(fit["lambdas"], delta)
     bound = np.cumsum(weights * _bound(fit["mean_size"][:-1], p, settings.pairs, settings.order))
     points = np.count_nonzero(bound <= settings.cutoff)
-    scores = np.maximum(2 * fit["frequency"][:, :points] - 1, 0.0) ** settings.order @ weights[:points]
-    total = bound[points - 1] if points else 0.0
+    if not points:
+        return np.full(len(fit["frequency"]), float(p))
+    # As in the ipss package, the scores' measure has mass 1 on the part of the path that is used.
+    weights, total = _measure(fit["lambdas"][: points + 1], delta), bound[points - 1]
+    scores = np.maximum(2 * fit["frequency"][:, :points] - 1, 0.0) ** settings.order @ weights
     return np.where(scores > 0, np.minimum(total / np.maximum(scores, 1e-300), p), p)
 
 

@@ -1,6 +1,7 @@
 """A cohort's gene list as a table, with the facts that a reader needs beside it."""
 
 import json
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +17,7 @@ DIRECTIONS = {
     "gaussian": ("lower response", "higher response"),
     "binomial": ("lower odds", "higher odds"),
 }
+GROUP_COLUMNS = ("group", "feature", "symbol", "q_value", "direction")
 
 
 def write_list(
@@ -30,12 +32,32 @@ def write_list(
     write_rows(file, list(columns), zip(*(values.tolist() for values in columns.values()), strict=True))
 
 
-def write_facts(file: str | Path, choice: Choice, method: Method) -> None:
+def describe_groups(
+    choice: Choice, features: NDArray[np.str_], symbols: NDArray[np.str_], family: str
+) -> list[tuple[object, ...]]:
+    """A row of GROUP_COLUMNS per member. The direction is that of a group's first member."""
+    return [
+        (
+            number,
+            str(features[member]),
+            str(symbols[member]),
+            group.q_value,
+            DIRECTIONS[family][group.direction > 0] if member == group.members[0] else "",
+        )
+        for number, group in enumerate(choice.groups, start=1)
+        for member in group.members
+    ]
+
+
+def write_facts(
+    file: str | Path, choice: Choice, method: Method, groups: Sequence[tuple[object, ...]] = ()
+) -> None:
     facts = {
         "selected": choice.selected.tolist(),
         "guarantee": method.guarantee,
         "why_empty": "" if len(choice.selected) else choice.why_empty,
         "settled": choice.settled,
+        "groups": groups,
     }
     with atomic(file) as partial:
         partial.write_text(json.dumps(facts), encoding="utf-8")
