@@ -7,6 +7,8 @@ import numpy as np
 
 from survsieve.data import Floats
 
+STABS_TOLERANCE = 2.0**-13  # of R's optimize; an exact search gives bounds up to a few percent larger
+
 
 @lru_cache(maxsize=4096)
 def false_picks(size: float, threshold: float, p: int, pairs: int, assumption: str) -> float:
@@ -28,36 +30,34 @@ def false_picks(size: float, threshold: float, p: int, pairs: int, assumption: s
 def _heaviest_tail(share: float, votes: int, trials: int, r: float) -> float:
     """The largest P(X >= votes) of an r-concave law on 0..trials with mean share * trials.
 
-    The extreme laws have mass (a + i)^(1/r) up to some k and what is left at k + 1; a row below is one k.
+    The extreme laws have mass (a + i)^(1/r) up to some k and what is left at k + 1.
     """
     mean = share * trials
     first = math.ceil(2 * mean) + 1
     if votes < first or first >= trials:
         return 1.0
-    counts, ends = np.arange(trials + 1), np.arange(first, trials + 1)[:, None]
+    from scipy.optimize import brentq, minimize_scalar  # slow to load, and only this bound needs it
 
-    def mass(log_a: Floats, last: np.ndarray) -> Floats:
-        return (1 + counts / np.exp(log_a)) ** (1 / r) * (counts <= last)
+    counts = np.arange(trials + 1)
 
-    def tail(log_a: Floats) -> Floats:
-        weights, after = mass(log_a, ends[:-1]), ends[1:]
-        spread = (weights * (after - counts)).sum(axis=1, keepdims=True)
-        below = (after - mean) * weights[:, :votes].sum(axis=1, keepdims=True) / spread
-        return (1 - below) * (votes <= after)
+    def mass(a: float, k: int) -> Floats:
+        return (1 + counts[: k + 1] / a) ** (1 / r)
 
-    # Bisect for the a at which nothing is left over, then search between neighbouring ones by thirds.
-    low, high = np.full(ends.shape, -25.0), np.full(ends.shape, 25.0)
-    for _ in range(45):
-        middle = (low + high) / 2
-        above = (mass(middle, ends) @ (counts - mean) > 0)[:, None]
-        low, high = np.where(above, low, middle), np.where(above, middle, high)
-    low, high = low[1:], low[:-1]
-    at_ends = max(tail(low).max(), tail(high).max())
-    for _ in range(20):
-        left, right = (2 * low + high) / 3, (low + 2 * high) / 3
-        rising = tail(left) < tail(right)
-        low, high = np.where(rising, left, low), np.where(rising, high, right)
-    return float(max(at_ends, tail(low).max()))
+    def nothing_left_at(k: int) -> float:
+        return brentq(lambda a: mass(a, k) @ (counts[: k + 1] - mean), 1e-12, 1e12, xtol=1e-14, maxiter=500)
+
+    def below(a: float, k: int) -> float:
+        weights = mass(a, k)
+        return (k + 1 - mean) * weights[:votes].sum() / (weights @ (k + 1 - counts[: k + 1]))
+
+    ends = {k: nothing_left_at(k) for k in range(max(first, votes - 1), trials + 1)}
+    searches = (
+        minimize_scalar(
+            below, bounds=sorted((ends[k + 1], ends[k])), args=(k,), options={"xatol": STABS_TOLERANCE}
+        )
+        for k in list(ends)[:-1]
+    )
+    return 1 - float(min(search.fun for search in searches))
 
 
 def largest_size(threshold: float, bound: float, p: int, pairs: int, assumption: str) -> int:
