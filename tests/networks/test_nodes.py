@@ -80,7 +80,7 @@ def test_a_table_gives_the_same_nodes_either_way_round(frame, tmp_path):
 @pytest.mark.parametrize(
     ("network", "message"),
     [
-        ({"method": "crt"}, "not among its methods"),
+        ({"method": "absent"}, "not among its methods"),
         ({"estimators": "lasso"}, "unknown estimator"),
         ({"subjects": "id"}, "needs groups"),
         ({"method": "cv", "genes": ["a"]}, "keep one"),
