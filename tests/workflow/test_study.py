@@ -1,5 +1,4 @@
 import copy
-import os
 import re
 import resource
 import shutil
@@ -73,12 +72,12 @@ def test_values_do_not_depend_on_cores_scenarios_replicates_or_other_methods(bui
 
 @pytest.mark.parametrize(("edited", "refits"), [("models/solver.py", True), ("report/study.py", False)])
 def test_an_edit_reruns_what_depends_on_it(built, tmp_path, edited, refits):
-    shutil.copytree(
-        ROOT / "workflow/survsieve", tmp_path / "survsieve", ignore=shutil.ignore_patterns("__pycache__")
+    root = shutil.copytree(
+        ROOT, tmp_path / "copy", ignore=shutil.ignore_patterns(".*", "__pycache__", "results")
     )
-    with (tmp_path / "survsieve" / edited).open("a") as file:
+    with (root / "workflow/survsieve" / edited).open("a") as file:
         file.write("# edited\n")
-    rules = planned(built(CONFIG, "--dry-run", env=os.environ | {"PYTHONPATH": str(tmp_path)}))
+    rules = planned(built(CONFIG, "--dry-run", root=root))
     assert "draw_study" in rules and ("fit_scenario" in rules) == refits
 
 
