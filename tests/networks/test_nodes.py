@@ -73,7 +73,7 @@ def test_a_table_gives_the_same_nodes_either_way_round(frame, tmp_path):
         assert "constant: 'flat'" in nodes.notes[-1]
     with pytest.raises(InputError, match="a series must have no gaps"):
         table_nodes(rows, [], serial=True)
-    with pytest.raises(InputError, match="has no 'arm'"):
+    with pytest.raises(InputError, match="no clinical column 'arm'"):
         table_nodes(rows, ["arm"], serial=False)
 
 
@@ -103,3 +103,13 @@ def test_the_study_counts_refusals_and_does_not_depend_on_its_other_cells():
         run_recovery(study.model_copy(update={"n": (300,), "estimators": ("partial",)}), 1)
     )
     assert alone["fdr"][0] == summary.loc[(300, "partial"), "fdr"]
+
+
+def test_case_does_not_split_a_stratum_and_subject_ids_may_repeat(frame, tmp_path):
+    frame.insert(0, "Site", ["North", "south"] + ["north", "south"] * 5)
+    frame.set_axis(pd.Index(np.repeat(["a", "b"], 6), name="subject")).to_csv(tmp_path / "t.csv")
+    keys = TableKeys(table=str(tmp_path / "t.csv"), strata="site", adjust="AGE")
+    nodes = table_nodes(keys, ["subject"], serial=False)[0]
+    assert nodes.data.strata.tolist() == [0, 1] * 6
+    assert nodes.data.feature_names.tolist() == ["x", "y"]
+    assert nodes.clinical["subject"] == ["a"] * 6 + ["b"] * 6

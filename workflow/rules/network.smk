@@ -43,7 +43,7 @@ rule gather_table_nodes:
         table=lambda w: TABLES[w.network_table].as_json(*TableKeys.model_fields),
         columns=lambda w: label_columns(TABLES[w.network_table]),
         serial=lambda w: TABLES[w.network_table].autocorrelated,
-        code=fingerprint("data.py", "io", "networks"),
+        code=fingerprint("data.py", "io", "cohort/clinical.py", "networks"),
     script:
         "../../scripts/gather_table_nodes.py"
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from survsieve.cohort.clinical import find_column
 from survsieve.cohort.store import PreparedCohort
 from survsieve.config.networks import GeneKeys
 from survsieve.data import Floats
@@ -52,11 +53,7 @@ def cohort_nodes(
     cohort: PreparedCohort, keys: GeneKeys, lists: Mapping[str, str], columns: Sequence[str]
 ) -> tuple[PreparedCohort, pd.DataFrame]:
     """The cohort cut down to its nodes and the clinical `columns`, and a table of the nodes."""
-    for column in columns:
-        if column not in cohort.clinical:
-            raise InputError(
-                f"the network needs the column {column!r}; the cohort has {listed(cohort.clinical)}"
-            )
+    clinical = {name: cohort.clinical[find_column(cohort.clinical, name, "network")] for name in columns}
     genes, origin = _genes(cohort, keys, lists)
     require_size(len(genes))
     data = observe(cohort.data)
@@ -77,7 +74,6 @@ def cohort_nodes(
             f"Left out, since nothing then remains of them: {listed(cohort.data.feature_names[constant])}."
         )
     kept = np.array(nodes, dtype=int)
-    clinical = {column: cohort.clinical[column] for column in columns}
     small = replace(
         cohort, data=cohort.data.keep(kept), symbols=cohort.symbols[kept], clinical=clinical, notes=notes
     )

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from survsieve.cohort.clinical import find_column, without_missing
 from survsieve.cohort.store import PreparedCohort
 from survsieve.config.networks import TableKeys
 from survsieve.errors import InputError
 from survsieve.io.files import listed
 from survsieve.io.matrix import read_labelled_matrix
-from survsieve.io.numbers import MISSING, not_a_number, to_numbers
+from survsieve.io.numbers import not_a_number, to_numbers
 from survsieve.io.tables import read_text_table
 from survsieve.networks.genes import node_table
 from survsieve.networks.observations import MIN_SAMPLES, observe, require_size, without_outcome
@@ -25,7 +26,7 @@ def _columns(frame: pd.DataFrame, names: Sequence[str], file: str) -> pd.DataFra
     return chosen
 
 
-def _annotations(file: str, samples: pd.Index, names: Sequence[str]) -> pd.DataFrame:
+def _annotations(file: str, samples: pd.Index) -> pd.DataFrame:
     table = read_text_table(file)
     table.index = pd.Index(table.iloc[:, 0])
     for ids, where in ((table.index, file), (samples, "the table")):
@@ -35,7 +36,7 @@ def _annotations(file: str, samples: pd.Index, names: Sequence[str]) -> pd.DataF
         raise InputError(
             f"the first column of {file} has none of the table's sample ids, such as {samples[0]!r}"
         )
-    return _columns(table, names, file).reindex(samples)
+    return table.reindex(samples)
 
 
 def _read(keys: TableKeys, names: Sequence[str]) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -44,22 +45,25 @@ def _read(keys: TableKeys, names: Sequence[str]) -> tuple[pd.DataFrame, pd.DataF
     if keys.samples_in == "columns":
         values, labels = values.T, pd.DataFrame(index=values.columns)
     if keys.annotations:
-        described = _annotations(keys.annotations, values.index, names)
+        about = _annotations(keys.annotations, values.index)
     else:
-        both = pd.concat([labels.reset_index(drop=True), values.reset_index(drop=True)], axis=1)
-        described = _columns(both, names, keys.table)
-    text = described.astype(object).fillna("").map(lambda cell: str(cell).removesuffix(".0"))
-    wanted = keys.features or [name for name in values.columns if name not in names]
+        about = pd.concat([labels.reset_index(drop=True), values.reset_index(drop=True)], axis=1)
+    found = {name: find_column(about.columns, name, keys.annotations or keys.table) for name in names}
+    described = {
+        name: without_missing(about[column].astype(object).fillna("").map(str)).set_axis(values.index)
+        for name, column in found.items()
+    }
+    wanted = keys.features or [name for name in values.columns if name not in found.values()]
     require_size(len(wanted))
-    return _columns(values, wanted, keys.table), text.mask(text.map(lambda cell: cell.lower() in MISSING))
+    return _columns(values, wanted, keys.table), pd.DataFrame(described, values.index)
 
 
-def _adjuster(column: pd.Series) -> pd.Series:
+def _adjuster(cells: pd.Series) -> pd.Series:
     """Numbers, or else categories. A stray word among numbers must not turn them into categories."""
-    numbers, unreadable = to_numbers(column.tolist())
+    values, unreadable = to_numbers(cells.tolist())
     if 0 < unreadable.mean() < 0.5:
-        raise InputError(f"column {column.name!r} holds {not_a_number(column[unreadable].iloc[0])}")
-    return column if unreadable.any() else pd.Series(numbers, column.index)
+        raise InputError(f"column {cells.name!r} holds {not_a_number(cells[unreadable].iloc[0])}")
+    return cells if unreadable.any() else pd.Series(values, cells.index)
 
 
 def table_nodes(keys: TableKeys, columns: Sequence[str], serial: bool) -> tuple[PreparedCohort, pd.DataFrame]:
@@ -79,11 +83,14 @@ def table_nodes(keys: TableKeys, columns: Sequence[str], serial: bool) -> tuple[
             )
         notes.append(f"{fact}, and are left out.")
     samples = values.index[complete].to_numpy(str)
-    values, described = values[complete].reset_index(drop=True), described[complete].reset_index(drop=True)
+    values, described = values[complete], described[complete]
     adjust = pd.DataFrame({name: _adjuster(described[name]) for name in keys.adjust}) if keys.adjust else None
     data = without_outcome(values, adjust, described[list(keys.strata)] if keys.strata else None)
     if keys.adjust or keys.strata:
         notes.append(f"Regressed out first: {', '.join(keys.strata + keys.adjust)}.")
+    sizes = np.bincount(data.strata)
+    if keys.strata:
+        notes.append(f"There are {len(sizes)} strata, the smallest of size {sizes.min()}.")
     varies = observe(data).scale > 0
     if not varies.all():
         notes.append(f"Left out as constant: {listed(data.feature_names[~varies])}.")
