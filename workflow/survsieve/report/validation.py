@@ -56,7 +56,9 @@ def add_validation(
     key, label = HEADLINES[family]
     # Without clinical columns or adjusters the comparison is with chance, which the headline score already is.
     compared = bool(clinical_model) or bool((scores["clinical"] != CHANCE[family]).any())
-    section.finding(_finding(scheme, scores.iloc[0], key, label, compared))
+    # The first method, and the first with any genes. Quoting the best would be a selection of its own.
+    for position in sorted({0, int((scores["genes"] > 0).to_numpy().argmax())}):
+        section.finding(_finding(scheme, scores.iloc[position], key, label, compared))
     for note in scheme.notes:
         if note.startswith("Warning"):
             section.finding(f"{scheme.title}. {note}")
@@ -112,8 +114,8 @@ def _finding(scheme: Scheme, row: Any, key: str, label: str, compared: bool) -> 
     if compared and pd.notna(row["gain"]):
         verdict = "a gain" if row["gain_low"] > 0 else "a loss" if row["gain_high"] < 0 else "no clear gain"
         text += (
-            f" The clinical model alone reaches {row['clinical']:.3f}; adding the genes changes that by "
-            f"{_interval(row, 'gain', '+')}: {verdict}."
+            f" The clinical model alone reaches {row['clinical']:.3f}, and with the genes {row['combined']:.3f}, "
+            f"a change of {_interval(row, 'gain', '+')}: {verdict}."
         )
     return text
 

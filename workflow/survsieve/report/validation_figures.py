@@ -27,6 +27,7 @@ def scores_figure(
             axes.plot(own[[f"{column}_low", f"{column}_high"]], [height] * 2, color=colours[own["method"]])
             axes.plot(own[column], height, "o", color=colours[own["method"]], markersize=5)
         axes.set(xlabel=title, ylim=(len(scores) - 0.5, -0.5))
+        axes.locator_params(axis="x", nbins=6)
     row[0].set_yticks(range(len(scores)), scores["method"])
     return figure
 
@@ -48,9 +49,8 @@ def calibration_figure(calibration: pd.DataFrame, colours: Mapping[str, str], wh
         axes.plot(ends, ends, **REFERENCE)
         axes.vlines(own["predicted"], own["low"], own["high"], color=colour, linewidth=1)
         axes.plot(own["predicted"], own["observed"], "o-", color=colour)
-        axes.set(title=name, aspect="equal")
+        axes.set(title=name, aspect="equal", ylabel="observed")
     figure.supxlabel(f"predicted {what}", fontsize="medium")
-    figure.supylabel("observed", fontsize="medium")
     return figure
 
 
@@ -58,7 +58,7 @@ def curves_figure(curves: pd.DataFrame) -> Figure:
     methods = curves.groupby("method", sort=False)
     figure, grid = _grid(len(methods), 3, 2.9, 2.4)
     end = curves["time"].max()
-    ticks = [tick for tick in MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(0, end) if 0 <= tick <= end]
+    ticks = [tick for tick in MaxNLocator(6, steps=[1, 2, 5, 10]).tick_values(0, end) if 0 <= tick <= end]
     for axes, (name, own) in zip(grid, methods, strict=True):
         for line, (group, colour) in enumerate(GROUP_COLOURS.items()):
             curve = own[own["group"] == group]
