@@ -40,9 +40,10 @@ class PilotRidge:
         rows = design.order[member[design.order]]
         residual = Problem(design, Sample(rows, design.mean, design.inverse_scale), len(rows)).null_residual
         # Under the model without features, the variance of the residuals estimates the curvature.
-        curvature = 1.0 if design.data.family == "gaussian" else max(residual @ residual / len(rows), 1e-12)
+        curvature = 1.0 if design.data.family == "gaussian" else max(float(residual.var()), 1e-12)
         shift, free = len(rows) / curvature, self.free[rows]
         right = np.column_stack([residual / curvature, free])
+        solved: Floats
         if self.gram is None:
             scaled = self.scaled[rows]
             solved = (right - scaled @ solve_shifted(scaled.T @ scaled, shift, scaled.T @ right)) / shift

@@ -12,14 +12,10 @@ SETTLED = "settled_"
 
 def describe_list(features: Ints, effect: Floats, evidence: Arrays, **settled: float) -> Arrays:
     """`features` come with the strongest evidence first; `effect` and `evidence` cover all features."""
-    return (
-        {
-            "features": features.astype(np.int32),
-            "direction": np.where(effect[features] < 0, -1, 1).astype(np.int8),
-        }
-        | {DETAIL + name: values[features] for name, values in evidence.items()}
-        | {SETTLED + name: np.array(value) for name, value in settled.items()}
-    )
+    fit: Arrays = {"features": features.astype(np.int32)}
+    fit["direction"] = np.where(effect[features] < 0, -1, 1).astype(np.int8)
+    fit |= {DETAIL + name: values[features] for name, values in evidence.items()}
+    return fit | {SETTLED + name: np.array(value) for name, value in settled.items()}
 
 
 def describe_coefficients(coef: Floats, deviation: Floats, **settled: float) -> Arrays:
