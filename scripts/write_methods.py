@@ -1,6 +1,7 @@
 """A Methods paragraph, as a section of the report and as plain text."""
 
 from survsieve.cohort.store import load_cohort
+from survsieve.config.arrays import ArrayKeys
 from survsieve.config.evidence import EvidenceKeys
 from survsieve.config.methods import load_methods
 from survsieve.io.tsv import read_table
@@ -13,6 +14,7 @@ with logged(snakemake.log[0]):
         load_cohort(snakemake.input.cohort),
         load_methods(snakemake.params.methods),
         EvidenceKeys.model_validate_json(snakemake.params.settings),
+        ArrayKeys.model_validate_json(snakemake.params.arrays),
         snakemake.params.seed,
         read_table(snakemake.input.evidence, ["method"]),
         [read_table(file, ["method"]) for file in snakemake.input.scores],

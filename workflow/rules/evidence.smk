@@ -227,6 +227,7 @@ rule write_methods:
     params:
         methods=cohort_methods,
         settings=lambda w: COHORTS[w.cohort].as_json(*EvidenceKeys.model_fields),
+        arrays=cohort_keys(ArrayKeys),
         seed=CONFIG.seed,
         code=FIGURE_CODE,
     script:

@@ -1,10 +1,5 @@
-from survsieve.config.evidence import EvidenceKeys, check_validation
-
-try:
-    check_validation(ANALYSED)
-except InputError as error:
-    print(f"survsieve: {error}", file=sys.stderr)
-    sys.exit(1)
+from survsieve.config.arrays import ArrayKeys
+from survsieve.config.evidence import EvidenceKeys
 
 RERUN_CODE = FIT_CODE + fingerprint(
     "validation/reruns.py", "validation/noise.py", "validation/clinical.py", "cohort/clinical.py"

@@ -33,9 +33,8 @@ def _compile(function: Function, **options: Any) -> Function:
     outer = settings.CACHE_DIR
     settings.CACHE_DIR = _cache_folder(function.__module__.split(".")[1])
     try:
-        decorate = numba.njit(
-            cache=True, nogil=True, fastmath=REORDER, error_model="numpy", no_cfunc_wrapper=True, **options
-        )
+        common = {"cache": True, "nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+        decorate = numba.njit(fastmath=REORDER, **(common | options))
         return cast(Function, decorate(function))
     finally:
         settings.CACHE_DIR = outer

@@ -4,9 +4,19 @@ import json
 from collections.abc import Iterable
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError, ValidationInfo, field_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+)
 
 from survsieve.errors import InputError
+
+TRUTH_VALUE = "YAML reads yes, no, on and off as true or false; put them in quotes"
 
 Family = Literal["cox", "gaussian", "binomial"]
 Ties = Literal["breslow", "efron"]
@@ -24,6 +34,17 @@ def _usable_in_a_path(name: str) -> str:
 Name = Annotated[str, AfterValidator(_usable_in_a_path)]
 
 
+def listed(value: Any) -> Any:
+    """One value stands for a list of one, and a key left blank for an empty list."""
+    values = value if isinstance(value, list | tuple) else [] if value is None else [value]
+    if any(isinstance(one, bool) for one in values):
+        raise ValueError(TRUTH_VALUE)
+    return values
+
+
+Texts = Annotated[tuple[str, ...], BeforeValidator(listed)]
+
+
 class Settings(BaseModel):
     """Frozen, and strict about unknown keys."""
 
@@ -35,7 +56,7 @@ class Settings(BaseModel):
     @classmethod
     def _yes_is_not_a_number(cls, value: Any, info: ValidationInfo) -> Any:
         if isinstance(value, bool) and "bool" not in str(cls.model_fields[str(info.field_name)].annotation):
-            raise ValueError("YAML reads yes, no, on and off as true or false; put text in quotes")
+            raise ValueError(TRUTH_VALUE)
         return value
 
     def as_json(self, *fields: str) -> str:

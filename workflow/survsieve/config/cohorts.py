@@ -1,31 +1,22 @@
 """Cohorts of real samples."""
 
+import unicodedata
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, StringConstraints, field_validator, model_validator
+from pydantic import Field, StringConstraints, field_validator, model_validator
 
 from survsieve.config.arrays import ArrayKeys
-from survsieve.config.base import Family, Name, Settings, Ties
+from survsieve.config.base import Family, Name, Settings, Texts, Ties
 from survsieve.config.evidence import EvidenceKeys
 from survsieve.config.methods import Methods
 from survsieve.config.networks import CohortNetworkKeys
 
 
-def _as_list(value: Any) -> Any:
-    values = value if isinstance(value, list | tuple) else [] if value is None else [value]
-    if any(isinstance(one, bool) for one in values):
-        raise ValueError("YAML reads yes, no, true and false as truth values; put them in quotes")
-    return values
-
-
 def folded(text: str) -> str:
     """The form in which names and values are compared: letter case, spacing and 1 against 1.0 do not count."""
-    plain = " ".join(text.split()).casefold()
+    plain = " ".join(unicodedata.normalize("NFKC", text).split()).casefold()
     whole, point, fraction = plain.partition(".")
     return whole if point and whole.lstrip("-").isdigit() and not fraction.strip("0") else plain
-
-
-Texts = Annotated[tuple[str, ...], BeforeValidator(_as_list)]
 
 
 def _require_apart(first: Texts, second: Texts, names: str) -> None:

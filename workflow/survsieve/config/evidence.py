@@ -1,22 +1,12 @@
 """A cohort's keys for the evidence beside its gene lists."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal, Self
+from typing import Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, field_validator, model_validator
+from pydantic import Field, field_validator, model_validator
 
-from survsieve.config.base import Settings, require_unique
+from survsieve.config.base import Settings, Texts, require_unique
 from survsieve.errors import InputError
-
-
-def _one_or_several(value: Any) -> Any:
-    values = [] if value is None else value if isinstance(value, list | tuple) else [value]
-    if any(isinstance(item, bool) for item in values):
-        raise ValueError("YAML reads yes, no, on and off as true or false; put text in quotes")
-    return values
-
-
-Texts = Annotated[tuple[str, ...], BeforeValidator(_one_or_several)]
 
 
 class Holdout(Settings):

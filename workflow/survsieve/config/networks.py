@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from survsieve.config.base import Name, Settings, require_unique
+from survsieve.config.base import Name, Settings, listed, require_unique
 from survsieve.errors import InputError
 
 MAX_NODES = 2000
@@ -58,15 +58,11 @@ def known_estimator(name: str) -> str:
     return name
 
 
-def _one_or_many(value: Any) -> Any:
-    return value if isinstance(value, list | tuple) else [] if value is None else [value]
-
-
 def _once_each(values: tuple[Any, ...]) -> tuple[Any, ...]:
     return tuple(dict.fromkeys(values))
 
 
-_LISTED, _ONCE = BeforeValidator(_one_or_many), AfterValidator(_once_each)
+_LISTED, _ONCE = BeforeValidator(listed), AfterValidator(_once_each)
 Names = Annotated[tuple[str, ...], _LISTED, _ONCE]
 Estimators = Annotated[tuple[Annotated[str, AfterValidator(known_estimator)], ...], _LISTED, _ONCE]
 

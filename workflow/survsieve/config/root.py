@@ -7,6 +7,7 @@ from pydantic import Field, field_validator, model_validator
 from survsieve.config.arrays import ArraySources
 from survsieve.config.base import parse, require_unique
 from survsieve.config.cohorts import Cohort
+from survsieve.config.evidence import check_validation
 from survsieve.config.methods import Method, Methods
 from survsieve.config.networks import NetworkKeys
 from survsieve.config.simulations import Study
@@ -16,7 +17,7 @@ from survsieve.errors import InputError
 class Config(ArraySources, NetworkKeys):
     seed: int = Field(1, ge=0, description="the one seed from which every random stream derives")
     methods: Methods = Field(
-        ["crt", "cv", "pcvl", "stability"],  # type: ignore[list-item]
+        ["crt", "cv", "pcvl", "stability"],
         validate_default=True,
         description="for every study and cohort without a list of its own",
     )
@@ -48,6 +49,7 @@ class Config(ArraySources, NetworkKeys):
         for cohort in self.cohorts:
             if cohort.has_outcome:
                 self._check_family(cohort, {cohort.family})
+        check_validation({cohort.name: cohort for cohort in self.cohorts if cohort.has_outcome})
         return self
 
     def _check_family(self, owner: Study | Cohort, families: set[Any]) -> None:

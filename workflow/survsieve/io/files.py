@@ -15,6 +15,7 @@ MAX_FILE_BYTES = 8 * 10**9  # on disk, and again once unpacked
 MAX_LINE_BYTES = 64 * 10**6
 MAX_VALUES = 500_000_000  # 4 GB as doubles
 BLOCK_BYTES = 1 << 20
+_DAMAGED = (gzip.BadGzipFile, cast(type[Exception], isal_zlib.error))
 
 
 @contextmanager
@@ -29,7 +30,7 @@ def opened(file: str | Path) -> Iterator[IO[bytes]]:
             yield cast(IO[bytes], igzip.IGzipFile(fileobj=raw)) if raw.peek(2)[:2] == b"\x1f\x8b" else raw
     except EOFError:
         raise InputError(f"{file} is cut short: its gzip stream ends early") from None
-    except (gzip.BadGzipFile, isal_zlib.error) as error:
+    except _DAMAGED as error:
         raise InputError(f"{file} is a damaged gzip file ({error})") from None
     except UnicodeDecodeError:
         raise InputError(f"{file} is not UTF-8 text; save it as 'CSV UTF-8' or as .xlsx") from None

@@ -46,7 +46,7 @@ def read_body(body: Iterable[bytes], layout: Layout, first_line: int, file: str 
     labels: Row = []
     rows = 0
     for block in body:
-        lines = np.count_nonzero(np.frombuffer(block, np.uint8) == NEWLINE)
+        lines = int(np.count_nonzero(np.frombuffer(block, np.uint8) == NEWLINE))
         require_values((rows + lines) * width, file)
         if rows + lines > len(store):
             full, store = store, np.empty((2 * (rows + lines), width))

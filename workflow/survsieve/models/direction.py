@@ -12,7 +12,7 @@ from survsieve.models.working_set import ACTIVE, MEMORY, PAIRS, WorkingSet
 @inner_kernel
 def begin_pair(ws: WorkingSet) -> None:
     """Note the step just taken and the pull before it."""
-    size, row = ws.count[ACTIVE], ws.count[PAIRS] % MEMORY
+    size, row = ws.counts[ACTIVE], ws.counts[PAIRS] % MEMORY
     copy(ws.past_steps[row, :size], ws.step)
     copy(ws.past_changes[row, :size], ws.pull)
 
@@ -20,16 +20,16 @@ def begin_pair(ws: WorkingSet) -> None:
 @inner_kernel
 def end_pair(ws: WorkingSet) -> None:
     """Given the pull after the step. A step along which the objective is not convex clears the memory."""
-    size, row = ws.count[ACTIVE], ws.count[PAIRS] % MEMORY
+    size, row = ws.counts[ACTIVE], ws.counts[PAIRS] % MEMORY
     step, change = ws.past_steps[row, :size], ws.past_changes[row, :size]
     expected = dot(step, change)
     add_scaled(change, -1.0, ws.pull)
-    ws.count[PAIRS] = ws.count[PAIRS] + 1 if dot(step, change) > 0.01 * expected else 0
+    ws.counts[PAIRS] = ws.counts[PAIRS] + 1 if dot(step, change) > 0.01 * expected else 0
 
 
 @inner_kernel
 def find_direction(ws: WorkingSet) -> None:
-    size, last = ws.count[ACTIVE], ws.count[PAIRS]
+    size, last = ws.counts[ACTIVE], ws.counts[PAIRS]
     direction, first = ws.step[:size], max(last - MEMORY, 0)
     copy(direction, ws.pull)
     for pair in range(last - 1, first - 1, -1):

@@ -154,7 +154,8 @@ class Problem:
         """
         wanted = lambdas.tolist()
         self._lambdas += wanted
-        losses, predictors = [np.empty(0)], [np.empty((0, len(self.sample.rows)))]
+        losses: list[Floats] = [np.empty(0)]
+        predictors: list[Floats] = [np.empty((0, len(self.sample.rows)))]
         if not self.stop_reason and wanted:
             schedule, keep = self.schedule(wanted, bridge)
             least_loss = self.null_loss - max_explained * max(self.null_loss - self.saturated_loss, 1e-300)

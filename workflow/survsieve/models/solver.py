@@ -79,25 +79,25 @@ def follow_path(
         if status != DONE:
             return point, status
         end = record.offsets[point]
-        for position in range(ws.count[ACTIVE]):
+        for position in range(ws.counts[ACTIVE]):
             slot = ws.order[position]
-            if ws.beta[slot] != 0 or position < ws.count[UNPENALIZED]:
+            if ws.beta[slot] != 0 or position < ws.counts[UNPENALIZED]:
                 record.features[end], record.values[end] = ws.feature[slot], ws.beta[slot]
                 end += 1
         record.offsets[point + 1], record.loss[point], record.violation[point] = end, loss, violation
         copy(record.predictors[point], ws.predictor)
-        if end - record.offsets[point] - ws.count[UNPENALIZED] > max_size or loss < least_loss:
+        if end - record.offsets[point] - ws.counts[UNPENALIZED] > max_size or loss < least_loss:
             return point + 1, STOPPED
     return len(schedule), DONE
 
 
 @inner_kernel
 def _extrapolate(ws: WorkingSet, ratio: float) -> None:
-    for position in range(ws.count[HELD]):
+    for position in range(ws.counts[HELD]):
         slot = ws.order[position]
         beta = ws.beta[slot]
         guess = beta + ratio * (beta - ws.previous[slot])
-        crosses = position >= ws.count[UNPENALIZED] and guess * beta <= 0
+        crosses = position >= ws.counts[UNPENALIZED] and guess * beta <= 0
         ws.previous[slot], ws.beta[slot] = beta, 0.0 if crosses else guess
 
 
@@ -116,8 +116,8 @@ def _solve(
     if strength == math.inf:  # the unpenalized columns alone
         level, ridge = math.inf, 0.0
     loss, objective = _objective(ws, likelihood, penalty, level, ridge)
-    slack, last_error, stale = -1.0, math.inf, ws.count[WASTED] < 0
-    whole_step, ws.count[PAIRS] = False, 0
+    slack, last_error, stale = -1.0, math.inf, ws.counts[WASTED] < 0
+    whole_step, ws.counts[PAIRS] = False, 0
     constant_hessian = likelihood.family == GAUSSIAN and ridge == 0
     for iteration in range(MAX_ITERATIONS):
         if not objective < math.inf:
@@ -136,15 +136,15 @@ def _solve(
             return DONE, loss, max(error, excess)
         if not constant_hessian:
             # Renew the Hessian once the steps lost to an old one have cost as much as renewing it.
-            ws.count[WASTED] += iteration >= 2
+            ws.counts[WASTED] += iteration >= 2
             slow = penalty.shape == LASSO and error > 0.7 * last_error
-            stale = stale or slow or ws.count[WASTED] > 1 + ws.count[ACTIVE] // 8
+            stale = stale or slow or ws.counts[WASTED] > 1 + ws.counts[ACTIVE] // 8
         if stale:
             refactor(ws, likelihood, ridge)
-        size = ws.count[ACTIVE]
+        size = ws.counts[ACTIVE]
         if excess > tolerance:
             _admit(ws, likelihood, level, ridge, max(tolerance, 0.1 * excess), error <= tolerance)
-        last_error = max(error, excess) if ws.count[ACTIVE] == size else math.inf
+        last_error = max(error, excess) if ws.counts[ACTIVE] == size else math.inf
         whole_step = _newton_step(ws)
         if whole_step:
             begin_pair(ws)
@@ -158,7 +158,7 @@ def _objective(
 ) -> tuple[float, float]:
     clear(ws.predictor)
     cost = 0.0
-    for position in range(ws.count[ACTIVE]):
+    for position in range(ws.counts[ACTIVE]):
         slot = ws.order[position]
         beta, weight = ws.beta[slot], ws.weight[slot]
         add_scaled(ws.predictor, beta, ws.columns[slot])
@@ -172,7 +172,7 @@ def _objective(
 def _pull(ws: WorkingSet, penalty: Penalty, level: float, ridge: float) -> float:
     """Minus the objective's gradient in the active coefficients. Returns its largest size."""
     largest = 0.0
-    for position in range(ws.count[ACTIVE]):
+    for position in range(ws.counts[ACTIVE]):
         slot = ws.order[position]
         beta, weight = ws.beta[slot], ws.weight[slot]
         pull = dot(ws.columns[slot], ws.residual)
@@ -199,7 +199,7 @@ def _drift(ws: WorkingSet, n: int) -> float:
 def _check_candidates(ws: WorkingSet, level: float, drift: float) -> float:
     """The largest excess of a candidate's gradient over its penalty."""
     largest = 0.0
-    for position in range(ws.count[ACTIVE], ws.count[HELD]):
+    for position in range(ws.counts[ACTIVE], ws.counts[HELD]):
         slot = ws.order[position]
         ws.bound[slot] += drift
         if ws.bound[slot] > level * ws.weight[slot]:
@@ -214,9 +214,9 @@ def _admit(
     ws: WorkingSet, likelihood: Likelihood, level: float, ridge: float, least: float, insist: bool
 ) -> None:
     """Activate the candidates whose excess passes `least`, the largest first."""
-    for _ in range(8 + ws.count[ACTIVE] // 2):
+    for _ in range(8 + ws.counts[ACTIVE] // 2):
         best, excess = -1, least
-        for position in range(ws.count[ACTIVE], ws.count[HELD]):
+        for position in range(ws.counts[ACTIVE], ws.counts[HELD]):
             slot = ws.order[position]
             if ws.bound[slot] - level * ws.weight[slot] > excess:
                 best, excess = position, ws.bound[slot] - level * ws.weight[slot]
@@ -224,7 +224,7 @@ def _admit(
             return
         slot = ws.order[best]
         if activate(ws, likelihood, best, ridge, insist):
-            ws.pull[ws.count[ACTIVE] - 1] = ws.sign[slot] * excess
+            ws.pull[ws.counts[ACTIVE] - 1] = ws.sign[slot] * excess
             insist = False
         else:
             least = excess
@@ -233,14 +233,14 @@ def _admit(
 @inner_kernel
 def _newton_step(ws: WorkingSet) -> bool:
     """Minimize the quadratic model within the orthant. A coefficient that reaches zero leaves; true if none did."""
-    size_before = ws.count[ACTIVE]
-    for position in range(ws.count[HELD]):
+    size_before = ws.counts[ACTIVE]
+    for position in range(ws.counts[HELD]):
         ws.before_step[ws.order[position]] = ws.beta[ws.order[position]]
     while True:
-        size = ws.count[ACTIVE]
+        size = ws.counts[ACTIVE]
         find_direction(ws)
         length, blocking = 1.0, -1
-        for position in range(ws.count[UNPENALIZED], size):
+        for position in range(ws.counts[UNPENALIZED], size):
             slot = ws.order[position]
             if ws.sign[slot] * (ws.beta[slot] + length * ws.step[position]) < 0:
                 length, blocking = max(-ws.beta[slot] / ws.step[position], 0.0), position
@@ -264,10 +264,10 @@ def _line_search(
         loss, objective = _objective(ws, likelihood, penalty, level, ridge)
         if objective <= before + 1e-11 * (abs(before) + 1):
             return loss, objective, halvings > 0
-        for position in range(ws.count[HELD]):
+        for position in range(ws.counts[HELD]):
             slot = ws.order[position]
             ws.beta[slot] = (ws.beta[slot] + ws.before_step[slot]) / 2
-            if position >= ws.count[ACTIVE] and ws.beta[slot] != 0:
-                swap(ws.order, position, ws.count[ACTIVE])
-                ws.count[ACTIVE] += 1
+            if position >= ws.counts[ACTIVE] and ws.beta[slot] != 0:
+                swap(ws.order, position, ws.counts[ACTIVE])
+                ws.counts[ACTIVE] += 1
     return math.inf, math.inf, True

@@ -15,7 +15,7 @@ from survsieve.models.likelihood import Likelihood, curvature, whiten
 from survsieve.models.screening import Features, scan
 from survsieve.models.vectors import clear, copy, padded
 
-ACTIVE, HELD, UNPENALIZED, WASTED, PAIRS = range(5)  # entries of `count`
+ACTIVE, HELD, UNPENALIZED, WASTED, PAIRS = range(5)  # entries of `counts`
 MEMORY = 6  # steps that correct an old Hessian
 
 
@@ -28,7 +28,7 @@ class Sample(NamedTuple):
 
 
 class WorkingSet(NamedTuple):
-    count: Ints
+    counts: Ints
     order: Ints
     feature: Ints  # by slot; unpenalized column c is feature p + c
     columns: Floats  # by slot, standardized
@@ -103,10 +103,10 @@ def restart(
 ) -> None:
     """Hold only the unpenalized columns, standardized; `scaling` gets their means and inverse scales."""
     free, p = unpenalized.shape[1], len(ws.held)
-    for position in range(ws.count[UNPENALIZED], ws.count[HELD]):
+    for position in range(ws.counts[UNPENALIZED], ws.counts[HELD]):
         ws.held[ws.feature[ws.order[position]]] = 0
-    ws.count[ACTIVE] = ws.count[HELD] = ws.count[UNPENALIZED] = free
-    ws.count[WASTED] = -1  # no Hessian yet
+    ws.counts[ACTIVE] = ws.counts[HELD] = ws.counts[UNPENALIZED] = free
+    ws.counts[WASTED] = -1  # no Hessian yet
     for slot in range(free):
         column, mean, squares = ws.columns[slot], 0.0, 0.0
         clear(column)
@@ -134,17 +134,17 @@ def refresh_candidates(
     for j in range(len(weights)):
         bound = (abs(scanned[j]) + error) * step[j] * inverse_scale[j]
         scanned[j] = bound + slack - level * weights[j] if bound > 0 else -np.inf
-    for position in range(ws.count[HELD] - 1, ws.count[ACTIVE] - 1, -1):
+    for position in range(ws.counts[HELD] - 1, ws.counts[ACTIVE] - 1, -1):
         j = ws.feature[ws.order[position]]
         if scanned[j] < -0.2 * level:  # a near miss stays, as it would soon be loaded again
             ws.held[j] = 0
-            ws.count[HELD] -= 1
-            swap(ws.order, position, ws.count[HELD])
+            ws.counts[HELD] -= 1
+            swap(ws.order, position, ws.counts[HELD])
     for start in range(0, len(weights), 32):
         if _any_positive(scanned[start : start + 32]):  # few are, so test a vector at a time
             for j in range(start, min(start + 32, len(weights))):
                 if scanned[j] > 0 and not ws.held[j]:
-                    if ws.count[HELD] == len(ws.order):
+                    if ws.counts[HELD] == len(ws.order):
                         return False
                     _load(ws, features, sample, j, weights[j])
     return True
@@ -160,8 +160,8 @@ def _any_positive(values: Floats) -> bool:
 
 @inner_kernel
 def _load(ws: WorkingSet, features: Features, sample: Sample, j: int, weight: float) -> None:
-    slot = ws.order[ws.count[HELD]]
-    ws.count[HELD] += 1
+    slot = ws.order[ws.counts[HELD]]
+    ws.counts[HELD] += 1
     ws.held[j], ws.feature[slot], ws.weight[slot], ws.bound[slot] = 1, j, weight, np.inf
     ws.beta[slot] = ws.previous[slot] = 0.0
     column, source = ws.columns[slot], features.X[:, j]
@@ -186,30 +186,30 @@ def _factor_row(ws: WorkingSet, likelihood: Likelihood, position: int, slot: int
 def refactor(ws: WorkingSet, likelihood: Likelihood, ridge: float) -> None:
     """Renew the Hessian at the current point."""
     curvature(likelihood)
-    for position in range(ws.count[ACTIVE]):
+    for position in range(ws.counts[ACTIVE]):
         _factor_row(ws, likelihood, position, ws.order[position], ridge)
-    ws.count[WASTED] = ws.count[PAIRS] = 0
+    ws.counts[WASTED] = ws.counts[PAIRS] = 0
 
 
 @inner_kernel
 def activate(ws: WorkingSet, likelihood: Likelihood, position: int, ridge: float, insist: bool) -> bool:
     """Move a candidate into the factor. One that depends on the active columns enters only on insistence."""
-    size = ws.count[ACTIVE]
+    size = ws.counts[ACTIVE]
     if not _factor_row(ws, likelihood, size, ws.order[position], ridge) and not insist:
         return False
     swap(ws.order, position, size)
-    ws.count[PAIRS] = 0
-    ws.count[ACTIVE] += 1
+    ws.counts[PAIRS] = 0
+    ws.counts[ACTIVE] += 1
     return True
 
 
 @inner_kernel
 def deactivate(ws: WorkingSet, position: int) -> None:
-    size, slot = ws.count[ACTIVE], ws.order[position]
+    size, slot = ws.counts[ACTIVE], ws.order[position]
     cholesky.remove(ws.factor, position, size, ws.cosines, ws.step)
     for later in range(position, size - 1):
         ws.order[later], ws.pull[later] = ws.order[later + 1], ws.pull[later + 1]
         copy(ws.roots[later], ws.roots[later + 1])
     ws.order[size - 1], ws.beta[slot], ws.bound[slot] = slot, 0.0, np.inf
-    ws.count[ACTIVE] -= 1
-    ws.count[PAIRS] = 0
+    ws.counts[ACTIVE] -= 1
+    ws.counts[PAIRS] = 0

@@ -2,6 +2,10 @@
 
 REFERENCES = {
     "cox": "Cox DR (1972). Regression models and life-tables. J R Stat Soc B 34:187-220.",
+    "rma": "Irizarry RA et al. (2003). Exploration, normalization, and summaries of high density "
+    "oligonucleotide array probe level data. Biostatistics 4:249-264.",
+    "frma": "McCall MN, Bolstad BM, Irizarry RA (2010). Frozen robust multiarray analysis (fRMA). "
+    "Biostatistics 11:242-253.",
     "lasso": "Tibshirani R (1996). Regression shrinkage and selection via the lasso. J R Stat Soc B 58:267-288.",
     "ridge": "Hoerl AE, Kennard RW (1970). Ridge regression: biased estimation for nonorthogonal problems. "
     "Technometrics 12:55-67.",

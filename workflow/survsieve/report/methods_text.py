@@ -7,6 +7,7 @@ from importlib.metadata import version
 import pandas as pd
 
 from survsieve.cohort.store import PreparedCohort
+from survsieve.config.arrays import ArrayKeys
 from survsieve.config.evidence import EvidenceKeys
 from survsieve.config.fits import PenaltySettings
 from survsieve.config.methods import METHODS, Method
@@ -31,6 +32,7 @@ def describe(
     cohort: PreparedCohort,
     methods: Sequence[Method],
     keys: EvidenceKeys,
+    arrays: ArrayKeys,
     seed: int,
     evidence: pd.DataFrame,
     scores: Sequence[pd.DataFrame],
@@ -38,6 +40,7 @@ def describe(
     """The paragraph and its references. `scores` follows `keys.validations`."""
     cite, selected = Bibliography(), evidence.set_index("method")["selected"]
     sentences = [
+        *_summarization(arrays, cite),
         *cohort.notes,
         _model(cohort.data, cite),
         "Features were selected by " + "; ".join(_method(m, selected[m.name], cite) for m in methods) + ".",
@@ -46,6 +49,16 @@ def describe(
         _software(seed, cohort.data.family == "cox" and bool(scores), cite),
     ]
     return " ".join(sentences), cite.entries()
+
+
+def _summarization(arrays: ArrayKeys, cite: Bibliography) -> list[str]:
+    if arrays.summarization == "submitted":
+        return []
+    text = f"Raw arrays were summarized by {'RMA' if arrays.summarization == 'rma' else 'fRMA'} {cite(arrays.summarization)}"
+    if arrays.summarization == "frma":
+        vectors = "vectors trained on these arrays" if arrays.train_vectors else "frozen vectors"
+        text += f", with {vectors} and the {arrays.frma_estimator} estimator"
+    return [text + "."]
 
 
 def _model(data: Dataset, cite: Bibliography) -> str:

@@ -44,13 +44,14 @@ def panels(
 
 
 def shared_legend(figure: Figure) -> None:
-    entries = {}
+    entries: dict[str, Any] = {}
     for axes in figure.axes:
         handles, labels = axes.get_legend_handles_labels()
         entries.update(zip(labels, handles, strict=True))
     columns = min(len(entries), int(figure.get_figwidth() / 1.35))
     if entries:
-        figure.legend(entries.values(), entries.keys(), loc="outside lower center", ncols=columns)
+        place: Any = "outside lower center"
+        figure.legend(entries.values(), entries.keys(), loc=place, ncols=columns)
 
 
 def lambda_axis(axes: Axes) -> None:
