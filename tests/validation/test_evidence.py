@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from survsieve.config.base import parse
-from survsieve.config.evidence import EvidenceKeys, Rerun, check_validation
+from survsieve.config.evidence import EvidenceKeys, Rerun
 from survsieve.config.methods import parse_method
 from survsieve.config.root import load_config
 from survsieve.errors import InputError
@@ -72,5 +72,4 @@ def test_each_part_can_be_switched_off():
 )
 def test_unusable_keys_are_refused(keys, message):
     with pytest.raises(InputError, match=message):
-        config = load_config({"cohorts": [{"name": "a", "embedded": "gse10846", **keys}]})
-        check_validation({cohort.name: cohort for cohort in config.cohorts})
+        load_config({"cohorts": [{"name": "a", "embedded": "gse10846", **keys}]})
