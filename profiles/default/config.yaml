@@ -1,2 +1,3 @@
-# Snakemake reads this by itself. Without it, each of the many scoring jobs would start a second Snakemake.
-force-use-threads: true
+# Snakemake reads this by itself.
+force-use-threads: true # else each of the many scoring jobs would start a second Snakemake
+scheduler: greedy # the default solves an integer program after every job, which takes longer than most jobs
