@@ -14,6 +14,10 @@ from survsieve.models.path import Path
 from survsieve.models.penalized import prepare
 from survsieve.models.threads import one_thread
 
+SEPARATED = (
+    1e-3  # loss per sample; a flat penalty lets coefficients grow until the gradient is within tolerance
+)
+
 
 def path(
     X: Any,
@@ -44,6 +48,10 @@ def path(
     if fit.solved < len(fit.lambdas):
         warnings.warn(
             f"only {fit.solved} of {len(fit.lambdas)} lambdas were solved: {fit.stop_reason}", stacklevel=2
+        )
+    elif options.penalty in ("scad", "mcp") and family != "gaussian" and fit.loss[-1] < SEPARATED * data.n:
+        warnings.warn(
+            "the last models separate the outcomes: their coefficients' sizes mean nothing", stacklevel=2
         )
     return fit
 

@@ -54,7 +54,8 @@ def describe(
 def _summarization(arrays: ArrayKeys, cite: Bibliography) -> list[str]:
     if arrays.summarization == "submitted":
         return []
-    text = f"Raw arrays were summarized by {'RMA' if arrays.summarization == 'rma' else 'fRMA'} {cite(arrays.summarization)}"
+    name = {"rma": "RMA", "frma": "fRMA"}[arrays.summarization]
+    text = f"Raw arrays were summarized by {name} {cite(arrays.summarization)}"
     if arrays.summarization == "frma":
         vectors = "vectors trained on these arrays" if arrays.train_vectors else "frozen vectors"
         text += f", with {vectors} and the {arrays.frma_estimator} estimator"

@@ -10,7 +10,7 @@ from survsieve.models.likelihood import unpenalized_columns
 from survsieve.selection.choice import Arrays
 from survsieve.selection.listed import describe_list
 from survsieve.selection.pls_components import fit_components, leave_one_out_errors
-from survsieve.selection.resampling import _dealt
+from survsieve.selection.resampling import dealt
 
 MAX_SAMPLES = 5000  # the leave-one-out fits take n^3 steps
 LEAST_DROPPED = 0.1  # share of the features, in each round after the first
@@ -26,7 +26,7 @@ def fit(data: Dataset, settings: PlsFit, generator: np.random.Generator) -> Arra
     if size < 3:
         raise InputError(f"pls needs 3 samples to fit; a train_share of {settings.train_share} gives {size}")
     training = np.diff(np.arange(data.n + 1) * size // data.n) > 0  # evenly spread, and so stratified
-    splits = _dealt(data, settings.splits, generator)[:, np.argsort(~training, kind="stable")]
+    splits = dealt(data, settings.splits, generator)[:, np.argsort(~training, kind="stable")]
     return vote(data, settings, splits, size)
 
 

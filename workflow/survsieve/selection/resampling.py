@@ -10,7 +10,7 @@ def canonical_order(data: Dataset) -> Ints:
     return np.lexsort((data.X[:, -1], data.X[:, 0], data.y, data.strata, data.event))
 
 
-def _dealt(data: Dataset, count: int, generator: np.random.Generator) -> Ints:
+def dealt(data: Dataset, count: int, generator: np.random.Generator) -> Ints:
     """`count` shuffles of the rows, each grouped by event and stratum, ready to be dealt round like cards."""
     canonical = canonical_order(data)
     group = (data.event * (data.strata.max() + 1) + data.strata)[canonical]
@@ -20,14 +20,14 @@ def _dealt(data: Dataset, count: int, generator: np.random.Generator) -> Ints:
 def assign_folds(data: Dataset, folds: int, generator: np.random.Generator) -> Ints:
     data.require_events(folds, f"{folds}-fold cross-validation")
     assignment = np.empty(data.n, np.int64)
-    assignment[_dealt(data, 1, generator)[0]] = np.arange(data.n) % folds
+    assignment[dealt(data, 1, generator)[0]] = np.arange(data.n) % folds
     return assignment
 
 
 def complementary_halves(data: Dataset, count: int, generator: np.random.Generator) -> tuple[Bools, Bools]:
     """Two membership matrices of `count` rows each; matching rows are disjoint and hold n // 2 samples."""
     data.require_events(8, "subsampling")
-    shuffles = _dealt(data, count, generator)
+    shuffles = dealt(data, count, generator)
     if data.n % 2:
         sits_out = np.arange(data.n) == generator.integers(data.n, size=(count, 1))
         shuffles = shuffles[~sits_out].reshape(count, -1)
