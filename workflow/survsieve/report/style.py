@@ -57,7 +57,7 @@ def shared_legend(figure: Figure) -> None:
 def lambda_axis(axes: Axes) -> None:
     """Log scale, with the empty model on the left."""
     axes.set_xscale("log")
-    axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+    axes.xaxis.set_major_locator(LogLocator(subs=(1, 1.5, 2, 3, 5, 7)))
     axes.xaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
     axes.xaxis.set_minor_formatter(NullFormatter())
     axes.xaxis.set_inverted(True)
