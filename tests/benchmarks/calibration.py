@@ -26,7 +26,6 @@ CONFIG = load_config(yaml.safe_load((Path(__file__).parents[2] / "config/calibra
 PAPER = Study(
     name="paper",
     replicates=200,
-    methods=[method for method in CONFIG.methods if method.method == "crt"],
     grid={"n": [100, 120, 140, 160, 180, 200], "rho": [0, 0.3, 0.5, 0.8]},
 )
 SECOND = Study(
@@ -70,8 +69,9 @@ def run(folder, cohort, matrix, only):
         methods = [m for m in CONFIG.methods_of(study).values() if (m.method == "crt") == (part == "crt")]
         for name, scenario in study.scenarios.items():
             file, real = folder / f"{study.name} {name}" / f"{part}.csv", matrices.get(scenario.cohort)
-            # Under the null there is no power to compare.
-            if methods and not file.exists() and (part == "crt" or scenario.effects):
+            # Under the null there is no power to compare, and on the paper's larger samples crt finds all.
+            contested = scenario.effects and not (study is PAPER and scenario.n >= 140)
+            if methods and not file.exists() and (part == "crt" or contested):
                 rows = [row for r in replicates for row in replicate_rows(methods, scenario, r, real)]
                 file.parent.mkdir(parents=True, exist_ok=True)
                 pd.DataFrame(rows).to_csv(file, index=False)

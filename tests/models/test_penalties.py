@@ -111,7 +111,8 @@ def test_separable_classes_end_cleanly(penalty):
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         fit = survsieve.path(X, y, family="binomial", penalty=penalty)
-    assert [fit.stop_reason in str(warning.message) for warning in caught] == [True] * (fit.solved < 100)
+    expected = [fit.stop_reason] if fit.solved < 100 else ["separate"] * (penalty in ("scad", "mcp"))
+    assert all(part in str(warning.message) for part, warning in zip(expected, caught, strict=True))
     assert np.isfinite(fit.coef[:, fit.converged]).all() and np.isnan(fit.coef[:, ~fit.converged]).all()
     if penalty in ("lasso", "scad", "mcp"):
         assert_stationary(X, y, "binomial", fit, penalty, {"scad": 3.7, "mcp": 3.0}.get(penalty))

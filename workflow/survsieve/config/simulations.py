@@ -26,15 +26,15 @@ DESIGNS = {
 class Scenario(Settings):
     """Everything that decides a simulated data set. A study sets each key once, or varies it in its grid."""
 
-    family: Family = "cox"
-    n: int = Field(ge=2)
+    family: Family = Field("cox", description="of the outcome")
+    n: int = Field(ge=2, description="samples")
     p: int | None = Field(None, ge=1, description="features; 1000 unless p_per_n or a cohort gives it")
     p_per_n: float | None = Field(None, gt=0, description="p as a multiple of n")
-    design: str = "blocks"
+    design: str = Field("blocks", description=f"of the covariates: {', '.join(DESIGNS)}")
     rho: float = Field(
         0.0, gt=-1, lt=1, description="correlation of neighbours, of all pairs, or from factors"
     )
-    block_size: int = Field(50, ge=1)
+    block_size: int = Field(50, ge=1, description="features in each independent block")
     factors: int = Field(5, ge=1, le=1000, description="latent factors of the factors design")
     factor_effect: float = Field(0.0, description="factors design: the first factor's own effect")
     cohort: Name | None = Field(None, description="plant the effects in this cohort's real features")
@@ -54,9 +54,11 @@ class Scenario(Settings):
     L: float = Field(3.0, ge=1, description="censoring has mean U exp(-x'b), U uniform on [1, L]")
     censored: float | None = Field(None, ge=0, lt=1, description="instead: this share, independently of x")
     distinct_times: int | None = Field(None, ge=2, description="group the times into this many tied values")
-    ties: Ties = "breslow"
+    ties: Ties = Field("breslow", description="how the Cox likelihood treats tied times")
     batch: float = Field(0.0, ge=0, description="effect of a two-level batch, which also shifts the features")
-    batch_known: Literal["hidden", "adjust", "strata"] = "hidden"
+    batch_known: Literal["hidden", "adjust", "strata"] = Field(
+        "hidden", description="how methods are told of the batch"
+    )
 
     @property
     def n_features(self) -> int:
@@ -96,10 +98,10 @@ class Scenario(Settings):
 
 
 class Study(Settings):
-    name: Name
-    replicates: int = Field(100, ge=1, le=1_000_000)
-    methods: Methods | None = None
-    grid: dict[str, list[Any]] = Field(min_length=1)
+    name: Name = Field(description="names the folder under results/simulations")
+    replicates: int = Field(100, ge=1, le=1_000_000, description="data sets per scenario")
+    methods: Methods | None = Field(None, description="replaces the top-level list for this study")
+    grid: dict[str, list[Any]] = Field(min_length=1, description="lists of values for any of the keys below")
     shared: dict[str, Any] = Field(default_factory=dict)  # the scenario keys given beside the grid
 
     @model_validator(mode="before")

@@ -21,7 +21,7 @@ PATH_POINTS = 5  # warm starts on the way to the one lambda, and the points of t
 def fit(data: Dataset, settings: StabilityFit, generator: np.random.Generator) -> Arrays:
     members = complementary_halves(data, settings.subsamples + 1, generator)[0]
     model = prepare(data, settings)
-    factors = _weakened(data.p, settings.weakness, generator)
+    factors = _weakened(data.p, settings.weakness, generator) if settings.weakness < 1 else None
     lambdas = _pilot(
         next(model.problems(members[:1], factors=factors)), settings.size or math.sqrt(0.8 * data.p)
     )
