@@ -3,7 +3,7 @@
 uv run python tests/benchmarks/cox.py --rscript Rscript --rscript OTHER/bin/Rscript --adelie-python ENV/bin/python
 
 Times are CPU seconds on one thread, the best of up to five runs; peers run at their default tolerance. A peer's CV is
-skipped (inf) where its one whole path already takes over 3 s.
+skipped (inf) where its one whole path already takes over 3 s (R) or 10 s (Python).
 """
 
 import argparse

@@ -65,7 +65,7 @@ def main(peer, folder):
         lambda: on_subsets(given["halves"].reshape(100, -1) > 0, given["half_lambdas"]),
     )
     seconds = [best_time(task) for task in tasks[:2]]
-    seconds += [best_time(tasks[2]) if seconds[1] <= 3 else float("inf"), best_time(tasks[3])]
+    seconds += [best_time(tasks[2]) if seconds[1] <= 10 else float("inf"), best_time(tasks[3])]
     print(json.dumps({peer: seconds}))
 
 

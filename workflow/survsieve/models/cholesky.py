@@ -7,7 +7,7 @@ import math
 
 from survsieve.data import Floats
 from survsieve.jit import inner_kernel
-from survsieve.models.vectors import add_scaled, dot, dot4
+from survsieve.models.vectors import add_scaled, dot, dot2x4, dot4
 
 SINGULAR = 1e-10  # a pivot below this share of its diagonal marks a dependent column
 
@@ -22,6 +22,17 @@ def gram_row(factor: Floats, roots: Floats, row: int) -> None:
         )
     for j in range(last, row + 1):
         out[j] = dot(roots[row], roots[j])
+
+
+@inner_kernel
+def gram(factor: Floats, roots: Floats, size: int) -> None:
+    """`gram_row` for every row."""
+    last = size - size % 4
+    for j in range(0, last, 4):
+        for row in range(j, last, 2):
+            dot2x4(roots, row, j, factor)
+    for row in range(last, size):
+        gram_row(factor, roots, row)
 
 
 @inner_kernel
@@ -68,6 +79,12 @@ def solve(factor: Floats, x: Floats, size: int) -> None:
 def append(factor: Floats, roots: Floats, row: int, ridge: float) -> bool:
     """Extend the factor by `roots[row]`. False if that is dependent on the rest: its pivot is then floored."""
     gram_row(factor, roots, row)
+    return eliminate(factor, row, ridge)
+
+
+@inner_kernel
+def eliminate(factor: Floats, row: int, ridge: float) -> bool:
+    """Turn a row of the Gram matrix into the factor's."""
     out = factor[row]
     diagonal = out[row] + ridge
     forward(factor, out, row)

@@ -20,8 +20,8 @@ from survsieve.models.working_set import Sample
 
 TOLERANCE = 5e-5  # of lambda; the promise to users is 1e-4
 WIDEST_STEP = 0.7  # a longer jump between lambdas is bridged, because few features should enter at once
-# After a short step, one scan that keeps every feature within SLACK of lambda usually covers the whole solve.
-SHORT_STEP, SLACK = 0.92, 0.08
+# On a fine grid, each scan also keeps the features within LOOKAHEAD of entering, for the next lambda.
+SHORT_STEP, LOOKAHEAD = 0.92, 0.08
 DEFAULT_GAMMA = {"lasso": 0.0, "scad": 3.7, "mcp": 3.0}
 NOT_CONVERGED = "the solver did not converge; the data may be separable at this lambda"
 
@@ -185,7 +185,12 @@ class Problem:
                     ratio = min((warp(value) - warp(last)) / (warp(last) - warp(trail[-2])), 1.5)
                 tolerance = max(self.tolerance * max(value, floor), 1e-12 * self.unit)
                 rows.append(
-                    (self.n * value, self.n * tolerance, ratio, SLACK if value > SHORT_STEP * last else 0.0)
+                    (
+                        self.n * value,
+                        self.n * tolerance,
+                        ratio,
+                        LOOKAHEAD if value > SHORT_STEP * last else 0.0,
+                    )
                 )
                 keep.append(near)
                 trail.append(value)

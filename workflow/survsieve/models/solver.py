@@ -34,7 +34,7 @@ from survsieve.models.working_set import (
 
 DONE, FULL, FAILED, STOPPED = range(4)
 MAX_ITERATIONS = 2000
-LATE_SLACK = 0.01  # of lambda: near convergence, gradients hardly move after a scan
+LEAST_SLACK = 0.01  # of lambda: near convergence, gradients hardly move after a scan
 
 
 class Record(NamedTuple):
@@ -72,7 +72,7 @@ def follow_path(
     least_loss: float,
     record: Record,
 ) -> tuple[int, int]:
-    """Solve each (lambda, tolerance, extrapolation, slack) row. Returns how many were solved, and why no more."""
+    """Solve each (lambda, tolerance, extrapolation, lookahead) row. Returns how many were solved, and why no more."""
     for point in range(len(schedule)):
         _extrapolate(ws, schedule[point, 2] if penalty.shape == LASSO else 0.0)
         status, loss, violation = _solve(ws, features, sample, likelihood, penalty, schedule[point])
@@ -111,7 +111,7 @@ def _solve(
     step: Floats,
 ) -> tuple[int, float, float]:
     """Iterate until no optimality condition, of any feature, is missed by more than the tolerance."""
-    strength, tolerance, first_slack = step[0], step[1], step[3]
+    strength, tolerance, lookahead = step[0], step[1], step[3]
     n, level, ridge = len(likelihood.y), strength * penalty.l1, strength * penalty.l2
     if strength == math.inf:  # the unpenalized columns alone
         level, ridge = math.inf, 0.0
@@ -127,11 +127,14 @@ def _solve(
             end_pair(ws)
         drift = _drift(ws, n)
         slack -= drift
-        if level < math.inf and slack < 0 and (iteration == 0 or error <= 100 * tolerance):
-            slack = (first_slack if iteration == 0 else LATE_SLACK) * level + tolerance
+        excess = _check_candidates(ws, level, drift)
+        # After a short step the last scan's candidates are enough to start with; after a long one they are not.
+        blind = iteration == 0 and lookahead == 0
+        if level < math.inf and slack < 0 and (blind or max(error, excess) <= 100 * tolerance):
+            slack = (0.0 if blind else max(lookahead, LEAST_SLACK)) * level + tolerance
             if not refresh_candidates(ws, features, sample, penalty.weights, n, level, slack):
                 return FULL, loss, error
-        excess = _check_candidates(ws, level, drift)
+            excess = _check_candidates(ws, level, 0.0)
         if max(error, excess) <= tolerance:
             return DONE, loss, max(error, excess)
         if not constant_hessian:

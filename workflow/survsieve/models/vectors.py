@@ -38,6 +38,18 @@ def dot4(vector: Floats, a: Floats, b: Floats, c: Floats, d: Floats) -> tuple[fl
 
 
 @inner_kernel
+def dot2x4(rows: Floats, i: int, j: int, out: Floats) -> None:
+    """out[i : i + 2, j : j + 4] of rows @ rows.T, for half the memory traffic of two `dot4`."""
+    u, v, a, b, c, d = rows[i], rows[i + 1], rows[j], rows[j + 1], rows[j + 2], rows[j + 3]
+    ua = ub = uc = ud = va = vb = vc = vd = 0.0
+    for k in range(len(u)):
+        ua, ub, uc, ud = ua + u[k] * a[k], ub + u[k] * b[k], uc + u[k] * c[k], ud + u[k] * d[k]
+        va, vb, vc, vd = va + v[k] * a[k], vb + v[k] * b[k], vc + v[k] * c[k], vd + v[k] * d[k]
+    out[i, j], out[i, j + 1], out[i, j + 2], out[i, j + 3] = ua, ub, uc, ud
+    out[i + 1, j], out[i + 1, j + 1], out[i + 1, j + 2], out[i + 1, j + 3] = va, vb, vc, vd
+
+
+@inner_kernel
 def add_scaled(target: Floats, scale: float, source: Floats) -> None:
     for i in range(len(target)):
         target[i] += scale * source[i]

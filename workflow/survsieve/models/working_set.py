@@ -177,25 +177,23 @@ def swap(order: Ints, first: int, second: int) -> None:
 
 
 @inner_kernel
-def _factor_row(ws: WorkingSet, likelihood: Likelihood, position: int, slot: int, ridge: float) -> bool:
-    whiten(likelihood, ws.columns[slot], ws.roots[position])
-    return cholesky.append(ws.factor, ws.roots, position, ridge * ws.weight[slot])
-
-
-@inner_kernel
 def refactor(ws: WorkingSet, likelihood: Likelihood, ridge: float) -> None:
     """Renew the Hessian at the current point."""
     curvature(likelihood)
     for position in range(ws.counts[ACTIVE]):
-        _factor_row(ws, likelihood, position, ws.order[position], ridge)
+        whiten(likelihood, ws.columns[ws.order[position]], ws.roots[position])
+    cholesky.gram(ws.factor, ws.roots, ws.counts[ACTIVE])
+    for position in range(ws.counts[ACTIVE]):
+        cholesky.eliminate(ws.factor, position, ridge * ws.weight[ws.order[position]])
     ws.counts[WASTED] = ws.counts[PAIRS] = 0
 
 
 @inner_kernel
 def activate(ws: WorkingSet, likelihood: Likelihood, position: int, ridge: float, insist: bool) -> bool:
     """Move a candidate into the factor. One that depends on the active columns enters only on insistence."""
-    size = ws.counts[ACTIVE]
-    if not _factor_row(ws, likelihood, size, ws.order[position], ridge) and not insist:
+    size, slot = ws.counts[ACTIVE], ws.order[position]
+    whiten(likelihood, ws.columns[slot], ws.roots[size])
+    if not cholesky.append(ws.factor, ws.roots, size, ridge * ws.weight[slot]) and not insist:
         return False
     swap(ws.order, position, size)
     ws.counts[PAIRS] = 0
