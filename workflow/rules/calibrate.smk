@@ -1,16 +1,10 @@
-# What the methods with a target false discovery rate add: a check of that target, and crt's groups.
+# Studies that run a method with a target false discovery rate get a check of that target.
 CALIBRATED = {
     name: methods_of(study).values()
     for name, study in STUDIES.items()
     if any(hasattr(method, "fdr") for method in methods_of(study).values())
 }
 SECTIONS += [("calibration", 10, "results/figures/calibration")] if CALIBRATED else []
-EXTRA_TARGETS += [
-    f"results/cohorts/{name}/groups/{method.name}.tsv"
-    for name, cohort in ANALYSED.items()
-    for method in methods_of(cohort).values()
-    if method.method == "crt"
-]
 
 
 rule draw_calibration:
@@ -31,21 +25,3 @@ rule draw_calibration:
         code=FIGURE_CODE + fingerprint("simulation/calibration.py"),
     script:
         "../../scripts/draw_calibration.py"
-
-
-rule list_groups:
-    input:
-        facts="results/cohorts/{cohort}/selection/{method}.json",
-    output:
-        groups="results/cohorts/{cohort}/groups/{method}.tsv",
-    log:
-        "logs/cohorts/{cohort}/groups/{method}.log",
-    conda:
-        ENVIRONMENT
-    resources:
-        mem_mb=memory(200),
-        runtime=minutes(2),
-    params:
-        code=fingerprint("selection/listing.py"),
-    script:
-        "../../scripts/list_groups.py"

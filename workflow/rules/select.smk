@@ -1,6 +1,12 @@
 # Cohorts that have an outcome, and so get gene lists.
 ANALYSED = {name: cohort for name, cohort in COHORTS.items() if cohort.has_outcome}
 SECTIONS += [(f"cohort {name}", 10, f"results/figures/cohorts/{name}/lists") for name in ANALYSED]
+EXTRA_TARGETS += [
+    f"results/cohorts/{name}/groups/{method.name}.tsv"
+    for name, cohort in ANALYSED.items()
+    for method in methods_of(cohort).values()
+    if method.method == "crt"
+]
 
 
 rule fit_cohort:
@@ -75,3 +81,21 @@ rule draw_gene_lists:
         code=FIGURE_CODE,
     script:
         "../../scripts/draw_gene_lists.py"
+
+
+rule list_groups:
+    input:
+        facts="results/cohorts/{cohort}/selection/{method}.json",
+    output:
+        groups="results/cohorts/{cohort}/groups/{method}.tsv",
+    log:
+        "logs/cohorts/{cohort}/groups/{method}.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory(200),
+        runtime=minutes(2),
+    params:
+        code=fingerprint("selection/listing.py"),
+    script:
+        "../../scripts/list_groups.py"

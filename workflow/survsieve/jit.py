@@ -33,7 +33,12 @@ def _compile(function: Function, **options: Any) -> Function:
     outer = settings.CACHE_DIR
     settings.CACHE_DIR = _cache_folder(function.__module__.split(".")[1])
     try:
-        common = {"cache": True, "nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+        common: dict[str, Any] = {
+            "cache": True,
+            "nogil": True,
+            "error_model": "numpy",
+            "no_cfunc_wrapper": True,
+        }
         decorate = numba.njit(fastmath=REORDER, **(common | options))
         return cast(Function, decorate(function))
     finally:

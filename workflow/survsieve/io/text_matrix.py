@@ -70,7 +70,7 @@ def _read_block(
     widths, odd_cells = scan(text, *marks, layout.slots, values, labels, odd)
     kept = widths[:, 1] > 0
     for line in np.flatnonzero(kept & ((widths[:, 0] < cells) | (widths[:, 1] > cells))):
-        raise ragged(file, first_line + line, widths[line, 0], cells)
+        raise ragged(file, first_line + int(line), widths[line, 0], cells)
     if odd_cells:
         odd = odd[:odd_cells]
         strings = _pieces(block, odd[:, :2])

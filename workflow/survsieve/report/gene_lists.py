@@ -76,7 +76,7 @@ def add_paths(
     section: Section, cohort: PreparedCohort, methods: Sequence[Method], fits: Sequence[str]
 ) -> None:
     """`fits` holds each method's fit file."""
-    drawn = set()
+    drawn: set[str] = set()
     for method, file in zip(methods, fits, strict=True):
         if file in drawn or method.fit.kind not in ("cv", "subsamples"):
             continue

@@ -66,7 +66,7 @@ def _screen(model: WorkingModel) -> tuple[Ints, Floats]:
         certain += [j for j in largest(row, RIVALS).tolist() if j >= 0 and row[j] > close]
     certain = list(dict.fromkeys(certain))
     strength[certain] = 0.0
-    count = min(SCREENED + 4 * np.count_nonzero(strength**2 > 2 * math.log(len(strength))), MAX_SCREENED)
+    count = min(SCREENED + 4 * int((strength**2 > 2 * math.log(len(strength))).sum()), MAX_SCREENED)
     *screened, runner_up = largest(strength.astype(np.float32), count + 1).tolist()
     screened = [j for j in screened if j >= 0]
     screens = [0.0] * len(certain) + [strength[runner_up] if runner_up >= 0 else 0.0] * len(screened)

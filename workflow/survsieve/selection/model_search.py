@@ -153,7 +153,7 @@ def _extended(space: Space, model: Fitted, barred: Ints) -> Fitted:
             if cholesky.append(model.factor, model.roots, size, 0.0):
                 score = abs(dot(column, residual)) * model.factor[size, size]
                 if score > best_score:
-                    best, best_score = j, score
+                    best, best_score = j, float(score)
     if best < 0:
         return Fitted(model.features, model.beta, math.inf, model.wald, residual, *model[5:])
     features, beta = np.full(len(model.features) + 1, best), np.zeros(size + 1)

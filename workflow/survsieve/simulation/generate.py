@@ -37,7 +37,7 @@ def simulate(
     if (len(effects) - 1) * (scenario.spacing or 1) >= p:
         raise InputError(f"the true features do not fit in the cohort's {p} features")
     if scenario.spacing:
-        positions = scenario.spacing * np.arange(len(effects))
+        positions: Ints = scenario.spacing * np.arange(len(effects))
     elif scenario.neighbour:
         positions = _with_neighbours(X, len(effects), scenario.neighbour, generator)
     else:
