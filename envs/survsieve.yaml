@@ -1,7 +1,6 @@
 # The rules' environment under --sdm conda. survsieve.post-deploy.sh adds the library itself.
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python =3.11
   - pip
