@@ -10,7 +10,7 @@ from survsieve.report.style import line_styles, panels, shared_legend
 
 SLICES = {
     "censoring": ["n > 0", "n == 100", "n == 140", "n == 200", "rho == 0", "rho == 0.8", "L == 2", "L == 5"],
-    "sparsity": ["n > 0", *(f"n == {n} and q == {q}" for n in (100, 200) for q in (4, 10))],
+    "sparsity": [f"n == {n} and q == {q}" for n in (100, 200) for q in (4, 10)],
 }
 
 
@@ -23,7 +23,7 @@ def print_table(summaries, rate):
     methods = summaries["censoring"]["method"].unique()
     print(f"\n| {rate.upper()} | {' | '.join(methods)} |\n|{'---|' * (len(methods) + 1)}")
     for study, slices in SLICES.items():
-        for where in slices:
+        for where in (where for where in slices if len(summaries[study].query(where))):
             mean, error = pooled(summaries[study].query(where), "method", rate)
             cells = " | ".join(f"{m:.3f} ({1000 * e:.0f})" for m, e in zip(mean, error, strict=True))
             print(f"| {study}, {'all' if where == 'n > 0' else where.replace('==', '=')} | {cells} |")
