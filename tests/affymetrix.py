@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from survsieve.io.cdf import Layout
+from survsieve.io.affymetrix.cdf import Layout
 from survsieve.microarray.probes import rank_probes, stack_in
 
 REFERENCE = Path(__file__).parent / "reference" / "arrays"

@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from survsieve.io.cdf import read_cdf
-from survsieve.io.cel import parse_cel
+from survsieve.io.affymetrix.cdf import read_cdf
+from survsieve.io.affymetrix.cel import parse_cel
 from survsieve.microarray.probes import read_probes, stack_in
 from survsieve.microarray.rma import rma
 

@@ -17,11 +17,10 @@ import pandas as pd
 import yaml
 
 import affymetrix as affy
-from survsieve.io.cdf import read_cdf
-from survsieve.io.cel_files import find_cel_files
+from survsieve.io.affymetrix.cdf import read_cdf
+from survsieve.io.affymetrix.cel_files import find_cel_files
 from survsieve.microarray.frma import Frma
-from survsieve.microarray.polish import median_polish
-from survsieve.microarray.rma import rma
+from survsieve.microarray.rma import median_polish, rma
 from survsieve.microarray.shards import stacked, summarize_groups
 from survsieve.microarray.store import Kept
 from survsieve.microarray.vectors import read_vectors

@@ -18,15 +18,17 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from survsieve.cohort.sources.load import load_values, open_source
+
 sys.path.insert(0, str(Path(__file__).parents[1]))
 from geo_fixtures import series_matrix
+from shortcuts import read_matrix
 from survsieve.cohort.components import associations, principal_components
 from survsieve.cohort.prepare import prepare_cohort
-from survsieve.cohort.source import load_source
 from survsieve.cohort.store import load_cohort, save_cohort
 from survsieve.config.cohorts import Cohort
-from survsieve.io import geo
-from survsieve.io.matrix import read_matrix, write_expression
+from survsieve.io.geo import series as geo
+from survsieve.io.tables.matrix import write_expression
 from survsieve.io.tsv import write_table
 
 SAMPLES, PROBES = 420, 54_675
@@ -89,7 +91,8 @@ def components(folder):
 
 def expression(folder):
     write_expression(
-        folder / "expression.tsv.gz", load_source(SETTINGS, {"series": str(folder / "series.gz")}).values
+        folder / "expression.tsv.gz",
+        load_values(open_source(SETTINGS, {"series": str(folder / "series.gz")})).values,
     )
 
 

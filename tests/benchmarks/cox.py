@@ -19,11 +19,11 @@ from cox_peer import best_time
 
 import survsieve
 from survsieve.cohort import gse10846
-from survsieve.config.fits import CvFit
 from survsieve.config.simulations import Scenario
 from survsieve.data import make_dataset, survival_array
-from survsieve.models.threads import one_thread
-from survsieve.selection.cross_validation import cross_validate
+from survsieve.models.linalg.threads import one_thread
+from survsieve.selection.cv.fit import cross_validate
+from survsieve.selection.cv.settings import CvFit
 from survsieve.selection.resampling import assign_folds, complementary_halves
 from survsieve.simulation.generate import simulate
 
@@ -57,7 +57,7 @@ def write_inputs(data, folder, seed):
         "lambdas": lambdas,
         "folds": folds,
         "halves": complementary_halves(data, 100, generator)[0],
-        "half_lambdas": survsieve.select(X, y, **stability).fit["lambdas"],
+        "half_lambdas": survsieve.select(X, y, **stability).fit.lambdas,
     }
     for name, values in inputs.items():
         values.astype(float).tofile(folder / name)

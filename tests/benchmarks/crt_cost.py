@@ -5,8 +5,8 @@ import time
 
 import numpy as np
 
-from survsieve.config.methods import parse_method
 from survsieve.config.simulations import Scenario
+from survsieve.selection.registry import parse_method
 from survsieve.selection.run import run_fit
 from survsieve.simulation.generate import simulate
 

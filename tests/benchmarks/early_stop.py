@@ -5,10 +5,10 @@ from collections import Counter
 
 import numpy as np
 
+from shortcuts import run_methods
 from survsieve.cohort import gse10846
-from survsieve.config.methods import parse_method
 from survsieve.config.simulations import Scenario
-from survsieve.selection.run import run_methods
+from survsieve.selection.registry import parse_method
 from survsieve.simulation.generate import simulate
 
 RULES = ("cv", "cv_1se", "pcvl", "ebic", "ebic_g2", "ebic_refit")

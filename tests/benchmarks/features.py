@@ -10,10 +10,10 @@ import time
 import warnings
 
 import survsieve
-from survsieve.config.methods import METHODS, parse_method
 from survsieve.config.networks import ESTIMATORS
 from survsieve.config.simulations import Scenario
 from survsieve.data import survival_array
+from survsieve.selection.registry import METHODS, parse_method
 from survsieve.simulation.generate import simulate
 
 SEED = int(sys.argv[1]) if sys.argv[1:] else 1

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.signal import lfilter
 
 from survsieve.networks import correlation_interval
-from survsieve.networks.correlation import conditional, marginal
+from survsieve.networks.estimators.correlation import conditional, marginal
 from survsieve.networks.observations import observe, without_outcome
 
 # length, AR(1) coefficient, features, measure

@@ -11,13 +11,13 @@ import pandas as pd
 from survsieve.cohort import gse10846
 from survsieve.cohort.store import PreparedCohort
 from survsieve.config.evidence import Rerun
-from survsieve.config.methods import METHODS, parse_method
 from survsieve.data import make_dataset, survival_array
-from survsieve.job import progress
+from survsieve.progress import progress
+from survsieve.selection.registry import METHODS, parse_method
 from survsieve.validation.assess import Assessor
 from survsieve.validation.evidence import lists_of
 from survsieve.validation.reruns import fit_reruns, noise_data
-from survsieve.validation.splits import internal_design
+from survsieve.validation.splits import internal_splits
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--permutations", type=int, default=40)
@@ -44,7 +44,7 @@ for draw in progress(range(options.permutations), "permutations"):
         own = [m for m in methods if family == ("cox" if "cox" in m.families else "binomial")]
         data = noise_data(make_dataset(X, y, family, strata=clinical["arm"]), options.seed, draw)
         cohort, seed = PreparedCohort(data, clinical.index.to_numpy(str), np.full(data.p, ""), {}, []), draw
-        assessor, fits = Assessor(internal_design(cohort, rerun, seed, ()), None, seed), {}
+        assessor, fits = Assessor(internal_splits(cohort, rerun, seed, ()), None, seed), {}
         for method in own:
             if method.fit.id not in fits:
                 fits[method.fit.id] = fit_reruns(cohort, rerun, method.fit, seed, range(rerun.count))

@@ -15,11 +15,11 @@ from cox import HERE, ONE_THREAD
 from cox_peer import best_time
 
 import survsieve
-from survsieve.config.fits import CvFit
 from survsieve.config.simulations import Scenario
 from survsieve.data import make_dataset
-from survsieve.models.threads import one_thread
-from survsieve.selection.cross_validation import cross_validate
+from survsieve.models.linalg.threads import one_thread
+from survsieve.selection.cv.fit import cross_validate
+from survsieve.selection.cv.settings import CvFit
 from survsieve.selection.resampling import assign_folds
 from survsieve.simulation.generate import simulate
 

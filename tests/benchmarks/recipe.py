@@ -14,9 +14,9 @@ import yaml
 from cox import HERE, run_peer, write_inputs
 from cox_peer import best_time
 
-from survsieve.config.methods import parse_method
+from shortcuts import run_methods
 from survsieve.config.root import load_config
-from survsieve.selection.run import run_methods
+from survsieve.selection.registry import parse_method
 from survsieve.simulation.generate import simulate
 
 RULES = [

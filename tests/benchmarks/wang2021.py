@@ -11,7 +11,7 @@ import pandas as pd
 import yaml
 
 from survsieve.config.root import load_config
-from survsieve.report.study import rate_figure, rate_table
+from survsieve.report.sections.study import rate_figure, rate_table
 
 ROOT = Path(__file__).parents[2]
 PAGE, MARKER = (

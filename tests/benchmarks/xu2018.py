@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from survsieve.config.methods import parse_method
-from survsieve.report.study import pooled
-from survsieve.report.style import line_styles, panels, shared_legend
+from survsieve.report.figures.style import line_styles, panels, shared_legend
+from survsieve.report.sections.study import pooled
+from survsieve.selection.registry import parse_method
 
 SLICES = {
     "censoring": ["n > 0", "n == 100", "n == 140", "n == 200", "rho == 0", "rho == 0.8", "L == 2", "L == 5"],

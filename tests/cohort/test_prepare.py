@@ -9,7 +9,7 @@ from survsieve.cohort.prepare import prepare_cohort
 from survsieve.config.base import parse
 from survsieve.config.cohorts import Cohort
 from survsieve.errors import InputError
-from survsieve.io.geo_fetch import fetch_series, fetch_symbols
+from survsieve.io.geo.fetch import fetch_series, fetch_symbols
 
 IDS = ["007", "NA", *(f"s{number}" for number in range(3, 13))]
 SURVIVAL = {"time": "years", "status": {"column": "vital", "event": ["dead"], "censored": ["alive"]}}
@@ -167,10 +167,10 @@ def test_unusable_covariates(tables):
 
 def test_continuous_and_binary_outcomes(tables):
     data = tables.prepare(**NO_SURVIVAL, family="gaussian", outcome="age").data
-    assert (data.family, data.y[:3].tolist()) == ("gaussian", [20, 21, 24])
+    assert (data.outcome.family, data.y[:3].tolist()) == ("gaussian", [20, 21, 24])
     outcome = {"column": "site", "case": "a", "control": ["b", "c"]}
     data = tables.prepare(**NO_SURVIVAL, family="binomial", outcome=outcome).data
-    assert (data.family, data.y.tolist()) == ("binomial", [1, 0, 0] * 4)
+    assert (data.outcome.family, data.y.tolist()) == ("binomial", [1, 0, 0] * 4)
     tables.refuses("does not list under case, control", **NO_SURVIVAL, family="binomial", outcome="site")
 
 

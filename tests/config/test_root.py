@@ -56,7 +56,7 @@ def test_a_bad_config_names_its_cause(config, message):
 
 def test_reading_a_config_loads_nothing_heavy():
     code = (
-        "import sys, survsieve.config.root as root, survsieve.config.methods as methods;"
+        "import sys, survsieve.config.root as root, survsieve.selection.registry as methods;"
         "root.load_config({'methods': list(methods.METHODS)});"
         "print(*{'numba', 'sklearn', 'pandas', 'scipy'} & set(sys.modules))"
     )

@@ -7,11 +7,11 @@ import rdata
 
 import affymetrix as affy
 from survsieve.errors import InputError
-from survsieve.io import binary
-from survsieve.io.cdf import chip_key, read_cdf
-from survsieve.io.cel import parse_cel
-from survsieve.io.cel_files import CelOpener, find_cel_files
-from survsieve.io.r_objects import parse_r_data
+from survsieve.io.affymetrix import binary
+from survsieve.io.affymetrix.cdf import chip_key, read_cdf
+from survsieve.io.affymetrix.cel import parse_cel
+from survsieve.io.affymetrix.cel_files import CelOpener, find_cel_files
+from survsieve.io.affymetrix.r_objects import parse_r_data
 
 SCAN = np.arange(12 * 7).reshape(12, 7) * 2.5 + 40  # not square, so that swapped sides show
 LAYOUT = affy.make_layout([1, 3, 3, 5], 7, 12)

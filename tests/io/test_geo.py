@@ -7,10 +7,11 @@ import pytest
 
 import geo_fixtures as fake
 from survsieve.errors import InputError
-from survsieve.io import files, geo
-from survsieve.io.annotation import read_symbols
-from survsieve.io.characteristics import field_table
-from survsieve.io.geo_fetch import fetch_series, fetch_symbols, folder_url
+from survsieve.io import files
+from survsieve.io.geo import series as geo
+from survsieve.io.geo.annotation import read_symbols
+from survsieve.io.geo.characteristics import field_table
+from survsieve.io.geo.fetch import fetch_series, fetch_symbols, folder_url
 
 MATRIX = fake.series_matrix([["age: 50"], ["age: 60"]], {"007": [1.5, "null"], "NA": ["", -2]})
 SYMBOLS = {"007": "A///B", "NA": "C /// D", "8": ""}

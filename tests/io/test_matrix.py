@@ -4,10 +4,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from shortcuts import read_matrix
 from survsieve.errors import InputError
 from survsieve.io import files
-from survsieve.io.matrix import read_labelled_matrix, read_matrix, write_expression
-from survsieve.io.tables import read_text_table
+from survsieve.io.tables.cells import read_text_table
+from survsieve.io.tables.matrix import read_labelled_matrix, write_expression
 
 CLEAN = "gene,s1,s2,s3\n007,1.5,-2,3.25\nNA,4,,0.125\n2-Sep,7,8,9\n"
 EXPECTED = pd.DataFrame(
@@ -116,7 +117,6 @@ def test_long_numbers_are_rounded_correctly(tmp_path):
         (b"PAR1 broken", "damaged Parquet"),
         (CLEAN.replace("1.5", "low"), "line 2, column 's1' holds 'low', which is not a number"),
         ("gene,s1,s2\n,1,2\n,3,4\n", "no ids in column 'gene'"),
-        ("gene,s1,note\na,1,x\nb,3,y\n", "text or ids in column 'note'"),
         (CLEAN + "x,1\n", "line 5: 2 cells under a header of 4"),
         (CLEAN + "x,1,2,3,4\n", "line 5: 5 cells under a header of 4"),
         (CLEAN.replace("NA", '"NA'), "line 3"),

@@ -10,9 +10,9 @@ import pytest
 
 import affymetrix as affy
 from survsieve.errors import InputError
-from survsieve.io.binary import decompressed
-from survsieve.io.cdf import read_cdf
-from survsieve.io.cel_files import CelOpener, find_cel_files
+from survsieve.io.affymetrix.binary import decompressed
+from survsieve.io.affymetrix.cdf import read_cdf
+from survsieve.io.affymetrix.cel_files import CelOpener, find_cel_files
 from survsieve.microarray.probes import read_probes
 from survsieve.microarray.vectors import read_vectors
 

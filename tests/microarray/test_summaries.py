@@ -7,13 +7,12 @@ from scipy.linalg import fractional_matrix_power
 
 import affymetrix as affy
 from survsieve.errors import InputError
-from survsieve.io.cdf import read_cdf
+from survsieve.io.affymetrix.cdf import read_cdf
 from survsieve.microarray.estimators import fit_batch, fit_probe_effects, fit_single
 from survsieve.microarray.frma import Frma
-from survsieve.microarray.polish import median_polish
 from survsieve.microarray.probes import Probes, log_scale, rank_probes, read_probes
 from survsieve.microarray.quality import quality_table
-from survsieve.microarray.rma import rma
+from survsieve.microarray.rma import median_polish, rma
 from survsieve.microarray.training import batch_members, train
 from survsieve.microarray.vectors import read_vectors
 

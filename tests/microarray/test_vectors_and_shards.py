@@ -5,8 +5,8 @@ from numpy.testing import assert_array_equal
 import affymetrix as affy
 from survsieve.config.root import load_config
 from survsieve.errors import InputError
-from survsieve.io.cdf import Layout, read_cdf
-from survsieve.io.cel_files import find_cel_files
+from survsieve.io.affymetrix.cdf import Layout, read_cdf
+from survsieve.io.affymetrix.cel_files import find_cel_files
 from survsieve.microarray.batches import read_batches
 from survsieve.microarray.frma import Frma
 from survsieve.microarray.shards import share, summarize_groups

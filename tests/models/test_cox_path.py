@@ -6,9 +6,9 @@ import survsieve
 from cox_examples import FROZEN, frozen_data, literal_cox, survival_data, worst_violation
 from survsieve.config.simulations import Scenario
 from survsieve.data import make_dataset, survival_array
-from survsieve.models.batch import tally_selections
-from survsieve.models.problem import LASSO, Design, Problem
 from survsieve.models.refit import Refitter
+from survsieve.models.solver.batch import tally_selections
+from survsieve.models.solver.problem import LASSO, Design, Problem
 from survsieve.simulation.generate import simulate
 
 CASES = {

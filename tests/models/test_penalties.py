@@ -17,12 +17,13 @@ from penalty_examples import (
     planted,
     stationarity_miss,
 )
-from survsieve.config.fits import CvFit, PenaltySettings
+from survsieve.config.penalties import PenaltySettings
 from survsieve.data import make_dataset
 from survsieve.models.penalized import prepare
-from survsieve.models.problem import Design
 from survsieve.models.ridge import PilotRidge
-from survsieve.selection.cross_validation import cross_validate
+from survsieve.models.solver.problem import Design
+from survsieve.selection.cv.fit import cross_validate
+from survsieve.selection.cv.settings import CvFit
 
 every_family = pytest.mark.parametrize("family", FAMILIES)
 both_shapes = pytest.mark.parametrize("shape", ["wide", "tall"])
@@ -57,7 +58,7 @@ def test_cross_validated_deviance_matches_glmnet(family, shape, penalty):
     frozen = FROZEN[shape]["glmnet"][family][penalty]
     data, folds = make_dataset(*example(shape, family), family), np.array(FROZEN[shape]["folds"])
     fit = cross_validate(data, CvFit(penalty=penalty, full_grid=True), folds, np.array(frozen["lambdas"]))
-    per_sample = fit["deviance"] * fit["units"] / data.n  # glmnet 5.0 divides by samples, not events
+    per_sample = fit.deviance * fit.units / data.n  # glmnet 5.0 divides by samples, not events
     np.testing.assert_allclose(per_sample, frozen["deviance"], rtol=3e-4)
 
 

@@ -14,8 +14,8 @@ import survsieve
 from reference.networks import gene_tables
 from survsieve import InputError
 from survsieve.config.networks import ESTIMATORS
-from survsieve.networks.glasso import precision_path
-from survsieve.networks.information import knn_information, survives_triangles
+from survsieve.networks.estimators.glasso import precision_path
+from survsieve.networks.estimators.information import knn_information, survives_triangles
 from survsieve.networks.recovery import simulate_graph
 from survsieve.networks.result import partial_correlations, upper
 
@@ -86,8 +86,8 @@ def test_the_glasso_path_is_optimal_even_with_copies_and_few_samples(seed):
 def test_cutting_the_glasso_path_short_keeps_the_choice(seed, monkeypatch):
     X = mixed(60, 20, seed)
     short = survsieve.network(X).settled
-    monkeypatch.setattr("survsieve.networks.glasso.EDGES_THAT_STAY", -np.inf)
-    monkeypatch.setattr("survsieve.networks.glasso.DOUBTFUL_EDGES", np.inf)
+    monkeypatch.setattr("survsieve.networks.estimators.glasso.EDGES_THAT_STAY", -np.inf)
+    monkeypatch.setattr("survsieve.networks.estimators.glasso.DOUBTFUL_EDGES", np.inf)
     assert survsieve.network(X).settled == short
 
 

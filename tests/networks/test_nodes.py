@@ -6,10 +6,10 @@ from survsieve import InputError
 from survsieve.cohort.store import PreparedCohort
 from survsieve.config.networks import GeneKeys, RecoveryStudy, TableKeys
 from survsieve.config.root import load_config
-from survsieve.networks.genes import cohort_nodes
+from survsieve.networks.nodes.genes import cohort_nodes
+from survsieve.networks.nodes.table import table_nodes
 from survsieve.networks.observations import without_outcome
 from survsieve.networks.recovery import run_recovery, summarize_recovery
-from survsieve.networks.table import table_nodes
 
 
 @pytest.fixture

@@ -8,8 +8,8 @@ import survsieve
 from benchmarks.network_coverage import coverage, linked_series
 from survsieve import InputError
 from survsieve.networks import clustering_test, compare_groups, correlation_interval, effective_sample_size
-from survsieve.networks.clustering import mean_clustering, null_covariance
-from survsieve.networks.correlation import conditional, marginal
+from survsieve.networks.estimators.correlation import conditional, marginal
+from survsieve.networks.inference.clustering import mean_clustering, null_covariance
 from survsieve.networks.recovery import simulate_graph
 from survsieve.networks.result import upper
 

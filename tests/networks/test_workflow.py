@@ -7,16 +7,16 @@ import pytest
 
 from survsieve.cohort.store import PreparedCohort
 from survsieve.config.networks import GeneKeys, NetworkSettings, Tuning
+from survsieve.io.atomic import write_json
 from survsieve.io.tsv import read_table, write_table
-from survsieve.job import write_json
 from survsieve.networks.api import estimate_network
-from survsieve.networks.genes import cohort_nodes
-from survsieve.networks.groups import compare_stored
+from survsieve.networks.inference.groups import compare_stored
+from survsieve.networks.nodes.genes import cohort_nodes
 from survsieve.networks.observations import observe_nodes, without_outcome
 from survsieve.networks.recovery import simulate_graph
 from survsieve.networks.store import read_nodes, write_graphml
-from survsieve.report.networks import add_estimate, add_nodes
 from survsieve.report.section import Section
+from survsieve.report.sections.networks import add_estimate, add_nodes
 
 
 def test_a_cohort_by_target_and_a_table_in_the_report(workflow):

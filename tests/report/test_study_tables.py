@@ -9,7 +9,7 @@ import yaml
 
 from survsieve.config.root import load_config
 from survsieve.report.section import Section
-from survsieve.report.study import add_study
+from survsieve.report.sections.study import add_study
 
 RATES = {"fdr": 0.1, "psr": 0.5, "tnr": 0.9, "size": 5.0}
 

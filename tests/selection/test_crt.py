@@ -4,14 +4,14 @@ import pytest
 from scipy.stats import binom, norm
 
 import survsieve
-from survsieve.config.methods import parse_method
 from survsieve.config.simulations import Scenario
 from survsieve.data import survival_array
-from survsieve.selection.covariate_law import correlations, largest
-from survsieve.selection.distil import SHORTLIST, distil
+from survsieve.selection.crt.covariate_law import correlations, largest
+from survsieve.selection.crt.distil import SHORTLIST, distil
+from survsieve.selection.crt.saddlepoint import TABLE_WIDTH, outside, tail_table
+from survsieve.selection.crt.working_model import WorkingModel
+from survsieve.selection.registry import parse_method
 from survsieve.selection.run import choose, run_fit
-from survsieve.selection.saddlepoint import TABLE_WIDTH, outside, tail_table
-from survsieve.selection.working_model import WorkingModel
 from survsieve.simulation.generate import simulate
 
 FAMILIES = ("cox", "gaussian", "binomial")
@@ -119,8 +119,8 @@ def test_genes_and_groups_together_are_one_look_at_noise():
         X, y, generator = example(n=100, p=60, seed=seed)
         X = np.hstack([X, X + 0.4 * generator.standard_normal(X.shape)])
         fit = survsieve.select(X, generator.permutation(y)).fit
-        listed += len(fit["q_value"]) > 0
-        assert fit["q_value"].min(initial=1) >= fit["group_q_value"].min(initial=1)
+        listed += len(fit.q_value) > 0
+        assert fit.q_value.min(initial=1) >= fit.group_q_value.min(initial=1)
     assert listed > 10
 
 

@@ -6,12 +6,15 @@ import pandas as pd
 import pytest
 
 import survsieve
-from survsieve.config.methods import parse_method
+from shortcuts import run_methods
 from survsieve.config.simulations import Scenario
-from survsieve.selection import ipss, knockoff_filter, knockoffs
-from survsieve.selection.cpss import settle
-from survsieve.selection.cpss_bounds import false_picks, largest_size, lowest_threshold
-from survsieve.selection.run import run_methods
+from survsieve.selection.knockoff import fit as knockoffs
+from survsieve.selection.knockoff import rule as knockoff_filter
+from survsieve.selection.registry import parse_method
+from survsieve.selection.stability import ipss
+from survsieve.selection.stability.cpss import settle
+from survsieve.selection.stability.cpss_bounds import false_picks, largest_size, lowest_threshold
+from survsieve.selection.stability.frequencies import StabilityPaths
 from survsieve.simulation.generate import simulate
 
 REFERENCE = Path(__file__).parents[1] / "reference"
@@ -56,15 +59,15 @@ def test_cpss_refuses_all_three_settings():
 
 @pytest.mark.parametrize("case", IPSS["cases"], ids=lambda case: f"h{case['order']}-{case['delta']}")
 def test_ipss_matches_the_package(case):
-    fit = {key: np.array(values) for key, values in IPSS["fit"].items()}
-    fit["direction"] = np.ones(len(fit["features"]))
+    frozen = {key: np.array(values) for key, values in IPSS["fit"].items()}
+    fit = StabilityPaths(**frozen, correlation=np.zeros(2), direction=np.ones(len(frozen["features"])))
     settings = parse_method({"method": "ipss", "order": case["order"], "delta": case["delta"]})
     np.testing.assert_allclose(
         ipss.expected_false_picks(fit, settings, case["delta"]), case["efp_scores"], atol=1e-7
     )
     choice = ipss.choose(fit, settings)
     assert sorted(choice.selected) == case["selected"]
-    expected = np.array(case["q_values"])[np.searchsorted(fit["features"], choice.selected)]
+    expected = np.array(case["q_values"])[np.searchsorted(fit.features, choice.selected)]
     np.testing.assert_allclose(choice.evidence["q_value"], expected, atol=1e-7)
 
 

@@ -5,7 +5,7 @@ import pytest
 
 import survsieve
 from penalty_examples import FAMILIES, planted
-from survsieve.config.methods import METHODS, parse_method
+from survsieve.selection.registry import METHODS, parse_method
 
 PENALTIES = ("lasso", "ridge", "enet", "alasso", "scad", "mcp")
 LEAST_SQUARES = ("pls", "enet_budget", "alasso_budget")

@@ -6,14 +6,17 @@ import pytest
 
 import survsieve
 from cox_examples import FROZEN, frozen_data, literal_cox, survival_data
-from survsieve.config.fits import CvFit
-from survsieve.config.methods import parse_method
 from survsieve.data import make_dataset, survival_array
-from survsieve.selection.cross_validation import cross_validate
-from survsieve.selection.ebic import consistent_gamma
+from survsieve.errors import Failure
+from survsieve.selection.cv.fit import cross_validate
+from survsieve.selection.cv.rules import CrossValidatedPath
+from survsieve.selection.cv.settings import CvFit
+from survsieve.selection.ebic.rule import consistent_gamma
+from survsieve.selection.fits import load_fits, save_fits
+from survsieve.selection.ranked_list import Coefficients
+from survsieve.selection.registry import parse_method
 from survsieve.selection.resampling import assign_folds, complementary_halves
 from survsieve.selection.run import choose
-from survsieve.selection.store import load_fits, save_fits
 
 RULES = ["cv", "cv_1se", "pcvl", "ebic", "ebic_g2", "ebic_refit", "stability"]
 
@@ -25,21 +28,22 @@ def test_cross_validation_matches_glmnet(time):
         data, CvFit(full_grid=True), np.array(FROZEN["folds"]), np.array(expected["lambdas"])
     )
     # glmnet 5.0 divides by samples where earlier versions, and survsieve, divide by events.
-    np.testing.assert_allclose(fit["deviance"] * fit["units"] / data.n, expected["cvm"], rtol=5e-4)
-    np.testing.assert_allclose(fit["deviance_se"] * fit["units"] / data.n, expected["cvsd"], rtol=3e-3)
+    np.testing.assert_allclose(fit.deviance * fit.units / data.n, expected["cvm"], rtol=5e-4)
+    np.testing.assert_allclose(fit.deviance_se * fit.units / data.n, expected["cvsd"], rtol=3e-3)
     assert choose(fit, parse_method("cv")).settled["lambda"] == expected["min"]
     assert choose(fit, parse_method("cv_1se")).settled["lambda"] == expected["one_se"]
 
 
 def test_pcvl_follows_its_formula():
     sizes = np.array([0, 1, 2, 5, 10, 12])
-    fit = {
-        "lambdas": np.arange(6.0, 0, -1),
-        "features": np.arange(12),
-        "signs": (np.arange(12)[:, None] < sizes).astype(np.int8),
-        "deviance": -np.array([0, 3, 6, 8, 10, 9.0]),  # each feature is charged 1: pcvl is 0, 2, 4, 3, 0, -3
-        "units": np.array(2),
-    }
+    fit = CrossValidatedPath(
+        lambdas=np.arange(6.0, 0, -1),
+        features=np.arange(12),
+        signs=(np.arange(12)[:, None] < sizes).astype(np.int8),
+        deviance=-np.array([0, 3, 6, 8, 10, 9.0]),  # each feature is charged 1: pcvl is 0, 2, 4, 3, 0, -3
+        deviance_se=np.zeros(6),
+        units=2,
+    )
     assert choose(fit, parse_method("pcvl")).selected.tolist() == [0, 1]
 
 
@@ -113,10 +117,11 @@ def test_too_few_events_are_refused(method, message):
 
 
 def test_fits_survive_storage(tmp_path):
-    fits = [
-        {"a": np.ones((2, 3)), "b": np.array(4)},
-        "too few events",
-        {"a": np.ones((0, 5)), "b": np.array(7)},
-    ]
-    save_fits(tmp_path / "fits.npz", fits)
-    np.testing.assert_equal(load_fits(tmp_path / "fits.npz"), fits)
+    first, second = (Coefficients.ranked(coef, 1.0, 2.5) for coef in (np.array([0, 1, -3.0]), np.zeros(3)))
+    save_fits(tmp_path / "fits.npz", [first, Failure("too few events"), second])
+    loaded = load_fits(tmp_path / "fits.npz")
+    assert list(map(type, loaded)) == [Coefficients, Failure, Coefficients]
+    np.testing.assert_equal(
+        list(map(vars, loaded)), [vars(first), {"reason": "too few events"}, vars(second)]
+    )
+    assert first.brief().details == {} and first.brief().features.tolist() == [2, 1]

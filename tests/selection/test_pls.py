@@ -4,10 +4,10 @@ from sklearn.cross_decomposition import PLSRegression
 
 import survsieve
 from penalty_examples import FROZEN, example, planted
-from survsieve.config.fits import PlsFit
 from survsieve.data import make_dataset
-from survsieve.selection.pls import split_importance, vote
-from survsieve.selection.pls_components import fit_components, leave_one_out_errors
+from survsieve.selection.pls.components import fit_components, leave_one_out_errors
+from survsieve.selection.pls.fit import split_importance, vote
+from survsieve.selection.pls.settings import PlsFit
 
 
 @pytest.mark.parametrize("shape", ["wide", "tall"])
@@ -20,7 +20,7 @@ def test_press_vip_and_votes_match_plsvarsel(shape, family):
     np.testing.assert_allclose(press, frozen["press"], rtol=1e-7)
     vip = split_importance(data.X, data.X @ data.X.T, data.y, splits[0], size, 5)[0]
     np.testing.assert_allclose(vip, frozen["vip"], rtol=1e-7)
-    assert sorted(vote(data, PlsFit(), splits, size)["features"]) == frozen["selected"]
+    assert sorted(vote(data, PlsFit(), splits, size).features) == frozen["selected"]
 
 
 def test_test_errors_match_scikit_learn():

@@ -3,10 +3,10 @@ import math
 import numpy as np
 import pytest
 
-from survsieve.config.fits import CvFit
-from survsieve.config.methods import parse_method
 from survsieve.config.simulations import Scenario
 from survsieve.io.tsv import write_rows
+from survsieve.selection.cv.settings import CvFit
+from survsieve.selection.registry import parse_method
 from survsieve.simulation.generate import simulate
 from survsieve.simulation.replicates import fit_replicates
 from survsieve.simulation.scores import COLUMNS, score_replicates
@@ -31,8 +31,8 @@ def test_data_depend_on_values_and_replicate_only():
 
 
 def test_a_failed_replicate_is_recorded():
-    fits = fit_replicates(Scenario(n=8, p=20, q=0), [CvFit()], 1, [1])["cv"]
-    (row,) = score_replicates(fits, parse_method("cv"))
+    fits = fit_replicates(Scenario(n=8, p=20, q=0), [CvFit()], 1, [1])
+    (row,) = score_replicates(fits["cv"], fits["truth"], parse_method("cv"))
     assert "needs at least 10 events" in row[-1]
 
 

@@ -3,10 +3,10 @@ import pytest
 
 from survsieve.config.base import parse
 from survsieve.config.evidence import EvidenceKeys, Rerun
-from survsieve.config.methods import parse_method
 from survsieve.config.root import load_config
-from survsieve.errors import InputError
+from survsieve.errors import Failure, InputError
 from survsieve.models.refit import Refitter
+from survsieve.selection.registry import parse_method
 from survsieve.validation.evidence import gene_columns, lists_of, summarize
 from survsieve.validation.noise import permute_outcome
 from survsieve.validation.reruns import fit_reruns
@@ -38,7 +38,7 @@ def test_true_genes_return_and_noise_rarely_finds_them(make_cohort):
 
 def test_rates_agreement_and_failures_are_counted():
     reruns = {
-        "repeats": [np.array([5, 2]), np.array([5]), "too few events"],
+        "repeats": [np.array([5, 2]), np.array([5]), Failure("too few events")],
         "noise": [np.array([1, 2, 3]), np.array([])],
     }
     columns = gene_columns([5, 2], reruns, {"a": [2, 5], "b": [5]})

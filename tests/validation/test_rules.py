@@ -1,14 +1,16 @@
 from survsieve.io.tsv import read_table
 
 COHORT = {"name": "a", "embedded": "gse10846", "strata": ["arm"], "repeats": 2, "permutations": 2}
-SCHEMES = {"nested_folds": 2, "external": "b"}
+SCHEMES = {"nested_folds": 2, "external": "b", "refit_table": True}
 OTHER = {"name": "b", "embedded": "gse10846"}
 
 
 def test_the_evidence_reaches_its_tables_and_sections(workflow):
     config = {"methods": ["cv", "pcvl"], "cohorts": [COHORT | SCHEMES, OTHER]}
     targets = ["results/cohorts/a/validation.tsv"]
-    targets += [f"results/figures/cohorts/a/{part}" for part in ("evidence", "validation", "methods")]
+    targets += [
+        f"results/figures/cohorts/a/{part}" for part in ("evidence", "validation", "methods", "refits")
+    ]
     workflow(config, *targets)
     folder, figures = workflow.results / "cohorts" / "a", workflow.results / "figures" / "cohorts" / "a"
     genes, shorter = (read_table(folder / "evidence" / f"{name}.tsv") for name in ("cv", "pcvl"))
@@ -30,8 +32,10 @@ def test_the_evidence_reaches_its_tables_and_sections(workflow):
     assert "same id and outcome" in (figures / "validation" / "section.json").read_text()
     assert (figures / "validation" / "risk_groups_external-b.png").is_file()
 
+    refits = read_table(folder / "refits" / "summary.tsv").set_index("method")
+    assert refits.loc["cv", "selected"] == len(genes) and refits.loc["pcvl", "noise_starred"] > 0
+    assert "noise earns" in (figures / "refits" / "section.json").read_text()
+
     config["methods"].append("cv_1se")
     planned = workflow(config, *targets, "--dry-run").stdout
-    assert (
-        "rule weigh_list" in planned and "rule refit_cohort" not in planned and "refit_lists" not in planned
-    )
+    assert "rule weigh_list" in planned and "rule rerun_fit" not in planned

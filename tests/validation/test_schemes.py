@@ -4,18 +4,19 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from shortcuts import run_methods
 from survsieve.config.evidence import Holdout, Rerun
-from survsieve.config.methods import parse_method
-from survsieve.errors import InputError
+from survsieve.data.outcomes.families import FAMILIES
+from survsieve.errors import Failure, InputError
 from survsieve.report.section import Section
-from survsieve.report.validation import Scheme, add_validation
-from survsieve.selection.run import run_methods
-from survsieve.validation.assess import HEADLINE, assess
-from survsieve.validation.clinical import covariates, external_adjuster, held_out
+from survsieve.report.sections.validation import Scheme, add_validation
+from survsieve.selection.registry import parse_method
+from survsieve.validation.assess import assess
+from survsieve.validation.clinical import clinical_covariate, encode, held_out
 from survsieve.validation.evidence import lists_of
 from survsieve.validation.matching import match_features
 from survsieve.validation.reruns import fit_reruns, noise_data
-from survsieve.validation.splits import external_design, internal_design
+from survsieve.validation.splits import external_splits, internal_splits
 
 NESTED = Rerun(kind="nested", count=4)
 SITE_B = Rerun(kind="holdout", holdout=Holdout(column="Site", value="b"))
@@ -27,11 +28,11 @@ def validate(cohort, methods, rerun=NESTED, clinical=(), seed=1):
     fits = {m.fit.id: m.fit for m in methods}
     fits = {key: fit_reruns(cohort, rerun, fit, seed, range(rerun.count)) for key, fit in fits.items()}
     lists = [(method.name, lists_of(fits[method.fit.id], method)) for method in methods]
-    return assess(internal_design(cohort, rerun, seed, clinical), lists, None, seed, rerun.kind)
+    return assess(internal_splits(cohort, rerun, seed, clinical), lists, None, seed, rerun.kind)
 
 
-def scored(design, genes=TRUE):
-    return assess(design, [("m", [genes] * len(design.splits))], None, 1, "").tables["scores"].iloc[0]
+def scored(splits, genes=TRUE):
+    return assess(splits, [("m", [genes] * len(splits.folds))], None, 1, "").tables["scores"].iloc[0]
 
 
 def test_nested_c_is_a_half_on_permuted_outcomes_and_leakage_would_show(make_cohort):
@@ -41,7 +42,7 @@ def test_nested_c_is_a_half_on_permuted_outcomes_and_leakage_would_show(make_coh
         noise = replace(cohort, data=noise_data(cohort.data, 1, draw))
         nested.append(validate(noise, ["cv", eager], seed=draw).tables["scores"])
         once = run_methods(noise.data, [parse_method(eager)], draw)["eager"].selected
-        leaked.append(scored(internal_design(noise, NESTED, draw, ()), once)["harrell_c"])
+        leaked.append(scored(internal_splits(noise, NESTED, draw, ()), once)["harrell_c"])
     table = pd.concat(nested).groupby("method")
     assert (table["genes"].mean() > 0.5).all()
     assert ((table["harrell_c"].mean() - 0.5).abs() < 3 * table["harrell_c"].sem()).all()
@@ -53,14 +54,14 @@ def test_real_genes_gain_over_the_clinical_model(make_cohort, family, tmp_path):
     result = validate(make_cohort(n=240, family=family, effect=1.3), ["cv_1se"], clinical=["age"])
     row, tables = result.tables["scores"].iloc[0], result.tables
     assert row["status"] == "ok" and row["gain_low"] > 0
-    assert row[f"{HEADLINE[family]}_low"] > (0 if family == "gaussian" else 0.5)
+    assert row[f"{FAMILIES[family].labels.headline}_low"] > (0 if family == "gaussian" else 0.5)
     error = "rmse" if family == "gaussian" else "brier"
     assert row[error] < row[f"{error}_without_genes"]
     assert tables["predictions"]["sample"].is_unique and tables["calibration"]["samples"].sum() == 240
     if family != "cox":  # the workflow's test draws the survival figures
         section = Section(tmp_path, "")
         scheme = Scheme("nested", NESTED, tables["scores"], tables["calibration"], tables["curves"], [])
-        add_validation(section, scheme, [parse_method("cv_1se")], family, ["age"])
+        add_validation(section, scheme, [parse_method("cv_1se")], FAMILIES[family].labels, ["age"])
         section.save()
         assert ": a gain." in (tmp_path / "section.json").read_text()
 
@@ -68,7 +69,7 @@ def test_real_genes_gain_over_the_clinical_model(make_cohort, family, tmp_path):
 def test_a_batch_earns_no_concordance(make_cohort):
     cohort = make_cohort(n=600, effect=0)
     pooled = replace(cohort, data=replace(cohort.data, strata=0 * cohort.data.strata))
-    within, across = (scored(internal_design(c, NESTED, 1, ()), np.arange(3, 6)) for c in (cohort, pooled))
+    within, across = (scored(internal_splits(c, NESTED, 1, ()), np.arange(3, 6)) for c in (cohort, pooled))
     assert within["harrell_c_low"] < 0.5 < across["harrell_c_low"]
 
 
@@ -76,7 +77,7 @@ def test_held_out_outcomes_do_not_reach_the_predictions(make_cohort):
     cohort = make_cohort()
     y = cohort.data.y.copy()
     y[1::2] = y[1::2][::-1]
-    other = replace(cohort, data=replace(cohort.data, y=y))
+    other = replace(cohort, data=replace(cohort.data, outcome=replace(cohort.data.outcome, y=y)))
     first, second = (validate(c, ["cv"], SITE_B).tables["predictions"] for c in (cohort, other))
     assert len(first) == 80 and first["score"].std() > 0
     pd.testing.assert_frame_equal(
@@ -85,9 +86,9 @@ def test_held_out_outcomes_do_not_reach_the_predictions(make_cohort):
 
 
 def test_empty_lists_and_failed_folds_are_results(make_cohort):
-    design = internal_design(make_cohort(), NESTED, 1, ())
-    lists = [("failed", [TRUE, TRUE, "too few events", TRUE]), ("empty", [TRUE[:0]] * 4)]
-    failed, empty = assess(design, lists, None, 1, "nested").tables["scores"].to_dict("records")
+    splits = internal_splits(make_cohort(), NESTED, 1, ())
+    lists = [("failed", [TRUE, TRUE, Failure("too few events"), TRUE]), ("empty", [TRUE[:0]] * 4)]
+    failed, empty = assess(splits, lists, None, 1, "nested").tables["scores"].to_dict("records")
     assert "too few events" in failed["status"] and np.isnan(failed["harrell_c"])
     assert (empty["status"], empty["harrell_c"], empty["gain"]) == ("ok", 0.5, 0)
 
@@ -95,7 +96,7 @@ def test_empty_lists_and_failed_folds_are_results(make_cohort):
 def test_the_gain_is_paired_on_complete_samples(make_cohort):
     cohort = make_cohort()
     cohort.clinical["age"][:30] = [None] * 30
-    row = scored(internal_design(cohort, NESTED, 1, ["AGE"]))
+    row = scored(internal_splits(cohort, NESTED, 1, ["AGE"]))
     assert (row["samples"], row["clinical_samples"]) == (160, 130)
     assert row["gain"] == pytest.approx(row["combined"] - row["clinical"]) and row["clinical"] > 0.55
 
@@ -103,7 +104,7 @@ def test_the_gain_is_paired_on_complete_samples(make_cohort):
 @pytest.mark.parametrize("family", ["cox", "gaussian", "binomial"])
 def test_clinical_columns_that_the_model_already_has_change_nothing(make_cohort, family):
     cohort = make_cohort(family=family, adjusted=True)
-    plain, repeated = (scored(internal_design(cohort, NESTED, 1, names)) for names in ([], ["Age", "site"]))
+    plain, repeated = (scored(internal_splits(cohort, NESTED, 1, names)) for names in ([], ["Age", "site"]))
     assert repeated[["clinical", "gain"]].tolist() == pytest.approx(plain[["clinical", "gain"]].tolist())
 
 
@@ -112,13 +113,13 @@ def test_an_external_platform_may_differ_in_scale_order_and_ids(make_cohort):
     values = (other.data.X * np.linspace(2, 40, 30) + 100)[:, ::-1]
     renamed = replace(other.data, X=values, features=np.arange(30).astype(str))
     platform = replace(other, data=renamed, symbols=np.char.upper(other.data.features[::-1]))
-    same, moved = (scored(external_design(own, cohort, ())) for cohort in (other, platform))
+    same, moved = (scored(external_splits(own, cohort, ())) for cohort in (other, platform))
     numbers = ["harrell_c", "uno_c", "brier", "calibration_slope", "gain"]
     assert moved[numbers].tolist() == pytest.approx(same[numbers].tolist()) and same["harrell_c"] > 0.75
     lacking = replace(other, data=other.data.keep(np.arange(1, 30)), symbols=other.symbols[1:])
-    assert scored(external_design(own, lacking, ()))[["genes", "genes_not_measured"]].tolist() == [1, 1]
+    assert scored(external_splits(own, lacking, ()))[["genes", "genes_not_measured"]].tolist() == [1, 1]
     with pytest.raises(InputError, match="shares no feature"):
-        external_design(own, replace(other, data=renamed), ())
+        external_splits(own, replace(other, data=renamed), ())
 
 
 def test_an_id_does_not_match_against_its_symbol(make_cohort):
@@ -132,16 +133,15 @@ def test_an_id_does_not_match_against_its_symbol(make_cohort):
 
 def test_shared_patients_and_other_time_units_draw_warnings(make_cohort):
     own, other = make_cohort(), make_cohort(seed=1)
-    assert "160 samples have the same id" in external_design(own, own, ()).notes[-1]
-    days = replace(other, data=replace(other.data, y=365 * other.data.y))
-    assert "units differ" in external_design(own, days, ()).notes[-1]
+    assert "160 samples have the same id" in external_splits(own, own, ()).notes[-1]
+    days = replace(other, data=replace(other.data, outcome=replace(other.data.outcome, y=365 * other.data.y)))
+    assert "units differ" in external_splits(own, days, ()).notes[-1]
 
 
 def test_categories_keep_the_training_levels():
     own, other = {"stage": ["I", "II", "III", None]}, {"Stage": ["iii", "II ", "IV", None]}
     expected = [[0, 1, np.nan, np.nan], [1, 0, np.nan, np.nan]]
-    np.testing.assert_array_equal(covariates(own, ["stage"], other), expected)
-    np.testing.assert_array_equal(external_adjuster("stage: III", own, other), expected[1])
+    np.testing.assert_array_equal(encode([clinical_covariate(own, "stage")], other, "").T, expected)
     train, test = held_out({"year": [1.0, 2.0, None]}, Holdout(column="year", value=2))
     assert (train.tolist(), test.tolist()) == ([True, False, False], [False, True, False])
 
@@ -161,4 +161,4 @@ def test_unusable_columns_are_refused(make_cohort, holdout, clinical, message):
     cohort.clinical.update(years=cohort.data.y.tolist(), id=cohort.samples.tolist())
     rerun = Rerun(kind="holdout", holdout=Holdout(column=holdout[0], value=holdout[1]))
     with pytest.raises(InputError, match=message):
-        internal_design(cohort, rerun, 1, clinical)
+        internal_splits(cohort, rerun, 1, clinical)

@@ -8,10 +8,11 @@ from sklearn.metrics import r2_score, roc_auc_score
 from sksurv import metrics
 
 from survsieve.data import make_dataset, survival_array
+from survsieve.data.outcomes.estimates import concordance, explained
+from survsieve.data.outcomes.survival import choose_horizon
 from survsieve.errors import InputError
 from survsieve.models.refit import Refitter
-from survsieve.validation import scores, stars
-from survsieve.validation.estimates import concordance, explained
+from survsieve.validation import stars
 from survsieve.validation.prediction import coefficients, predict
 
 R = json.loads((Path(__file__).parents[1] / "reference" / "validation.json").read_text())
@@ -22,7 +23,7 @@ SCORE = DATA.X @ R["coef"]
 
 
 def test_stratified_concordance_and_its_errors_match_r():
-    joint, first = (concordance(DATA, score, DATA.strata) for score in (SCORE, DATA.X[:, 0]))
+    joint, first = (concordance(DATA.y, DATA.event, score, DATA.strata) for score in (SCORE, DATA.X[:, 0]))
     assert [joint.value, first.value] == pytest.approx(R["c"])
     assert [joint.error, first.error] == pytest.approx(R["c_se"])
     assert (joint - first).error == pytest.approx(R["gain_se"])
@@ -31,7 +32,7 @@ def test_stratified_concordance_and_its_errors_match_r():
 def test_concordance_matches_scikit_survival_with_tied_scores():
     tied = SCORE.round()
     expected = metrics.concordance_index_censored(POOLED.event, POOLED.y, tied)[0]
-    assert concordance(POOLED, tied, POOLED.strata).value == pytest.approx(expected)
+    assert concordance(POOLED.y, POOLED.event, tied, POOLED.strata).value == pytest.approx(expected)
 
 
 def test_predicted_risks_p_values_and_curves_match_r():
@@ -39,27 +40,27 @@ def test_predicted_risks_p_values_and_curves_match_r():
     assert stars.wald_tests(Refitter(DATA), np.arange(3))["naive_p"].tolist() == pytest.approx(
         R["p"], rel=1e-4
     )
-    curve = scores.survival_curve(DATA).set_index("time")
+    curve = DATA.outcome.curve().set_index("time")
     assert curve.loc[0.5].tolist() == pytest.approx(R["curve_at_half"])
 
 
 def test_scores_at_a_horizon_match_scikit_survival_on_the_whole_follow_up():
     risk, found = (
         predict(POOLED, POOLED, 0.55, 1).expected,
-        scores.discrimination_at(POOLED, SCORE, POOLED.strata, 0.55),
+        POOLED.outcome.scores_at(SCORE, POOLED.strata, POOLED.strata, 0.55),
     )
     assert found["uno_c"] == pytest.approx(metrics.concordance_index_ipcw(Y, Y, SCORE, 0.55)[0])
     assert found["auc"] == pytest.approx(metrics.cumulative_dynamic_auc(Y, Y, SCORE, 0.55)[1])
-    assert scores.prediction_error(POOLED, risk, 0.55) == pytest.approx(
+    assert POOLED.outcome.prediction_error(risk, POOLED.strata, 0.55) == pytest.approx(
         metrics.brier_score(Y, Y, 1 - risk, 0.55)[1][0]
     )
 
 
 def test_the_horizon_lies_inside_both_follow_ups():
     short, long = np.minimum(np.arange(1.0, 101), 30), np.arange(1.0, 1001)
-    assert 1 < scores.choose_horizon(short, long, None) == scores.choose_horizon(long, short, None) < 30
+    assert 1 < choose_horizon(short, long, None) == choose_horizon(long, short, None) < 30
     with pytest.raises(InputError, match="below 30"):
-        scores.choose_horizon(short, long, 50)
+        choose_horizon(short, long, 50)
 
 
 @pytest.mark.parametrize("family", ["gaussian", "binomial"])
@@ -76,7 +77,7 @@ def test_other_families_match_scikit_learn(make_cohort, family):
     else:
         peer = LogisticRegression(C=np.inf, tol=1e-10).fit(own, train.y)
         assert made.expected == pytest.approx(peer.predict_proba(other)[:, 1], abs=1e-5)
-        assert concordance(test, made.score, 0 * test.strata).value == pytest.approx(
+        assert test.outcome.headline(made.score, None, None, 0 * test.strata).value == pytest.approx(
             roc_auc_score(test.y, made.score)
         )
 

@@ -83,7 +83,7 @@ def run(module_workflow):
             ],
         }
         module_workflow(config, *TARGETS)
-    return module_workflow.results, layout, asked
+    return module_workflow.results, layout, asked, config
 
 
 def test_a_geo_series_gets_bioconductors_values(run):
@@ -110,3 +110,12 @@ def test_the_report_names_the_noisy_array(run):
     reasons = dict(row[:2] for row in outliers["rows"])
     assert "high GNUSE" in reasons["P3"]
     assert len(reasons) <= 3
+
+
+def test_a_failed_retraining_keeps_the_trained_vectors(run, module_workflow):
+    target = "results/cohorts/reference/arrays/vectors.npz"
+    vectors, batches = module_workflow.folder / target, module_workflow.folder / "batches.csv"
+    trained = vectors.read_bytes()
+    batches.write_text(batches.read_text().replace("R0_0", "typo"))
+    failed = module_workflow(run[3], target, check=False)
+    assert failed.returncode and "R0_0" in failed.stdout and vectors.read_bytes() == trained

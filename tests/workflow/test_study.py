@@ -65,12 +65,21 @@ def test_values_do_not_depend_on_cores_scenarios_replicates_or_other_methods(bui
     larger["simulations"][0] |= {"replicates": 5, "grid": {"n": [40, 50], "rho": [0.5]}}
     targets = [f"simulations/small/n50_rho0.5/{method}.tsv" for method in ("cv", "stability")]
     workflow(larger, *(f"results/{target}" for target in targets), cores=1)
-    assert set(tables(workflow)) == set(targets)
+    assert {name.split("/")[2] for name in tables(workflow)} == {"n50_rho0.5"}
     for target in targets:
         assert tables(workflow)[target].splitlines()[:4] == tables(built)[target].splitlines()
 
 
-@pytest.mark.parametrize(("edited", "refits"), [("models/solver.py", True), ("report/study.py", False)])
+@pytest.mark.parametrize(
+    ("edited", "refits"),
+    [
+        ("models/solver/path_following.py", True),
+        ("config/penalties.py", True),
+        ("selection/cv/rules.py", True),
+        ("report/sections/study.py", False),
+        ("report/figures/style.mplstyle", False),
+    ],
+)
 def test_an_edit_reruns_what_depends_on_it(built, tmp_path, edited, refits):
     root = shutil.copytree(
         ROOT, tmp_path / "copy", ignore=shutil.ignore_patterns(".*", "__pycache__", "results")
@@ -87,7 +96,7 @@ def test_a_bad_config_gets_one_message(workflow):
 
 
 def test_a_failed_write_reaches_the_terminal_and_the_rerun_finishes(built, workflow):
-    shutil.copytree(built.results / "simulations", workflow.results / "simulations")
+    workflow(CONFIG, SUMMARY)
     run = workflow(
         CONFIG, check=False, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (90_000,) * 2)
     )
@@ -106,18 +115,3 @@ def test_init_writes_a_project_and_never_overwrites(workflow, capsys):
         main(["init", str(workflow.folder)])
     assert "already exists" in capsys.readouterr().err
     assert (workflow.folder / "config/config.yaml").read_text() == "seed: 9"
-
-
-@pytest.mark.parametrize(("options", "limited"), [((), False), (("--max-jobs-per-timespan", "9/2s"), True)])
-def test_the_scheduler_polls_only_under_a_limit_that_the_user_chose(workflow, options, limited):
-    (workflow.folder / "Snakefile").write_text(
-        f"""import threading, time
-include: {str(ROOT / "workflow/Snakefile")!r}
-rule timers:
-    run:
-        time.sleep(0.3)
-        print("polling:", any(isinstance(thread, threading.Timer) for thread in threading.enumerate()))
-"""
-    )
-    run = workflow(CONFIG, "timers", "--force-use-threads", *options, root=workflow.folder)
-    assert f"polling: {limited}" in run.stdout

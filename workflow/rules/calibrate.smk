@@ -1,10 +1,5 @@
 # Studies that run a method with a target false discovery rate get a check of that target.
-CALIBRATED = {
-    name: methods_of(study).values()
-    for name, study in STUDIES.items()
-    if any(hasattr(method, "fdr") for method in methods_of(study).values())
-}
-SECTIONS += [("calibration", 10, "results/figures/calibration")] if CALIBRATED else []
+CALIBRATED = {study.name: methods_of(study).values() for study in CONFIG.calibrated}
 
 
 rule draw_calibration:
@@ -22,6 +17,6 @@ rule draw_calibration:
         runtime=minutes(5),
     params:
         methods=lambda w: json.dumps([(study, methods_json(own)) for study, own in CALIBRATED.items()]),
-        code=FIGURE_CODE + fingerprint("simulation/calibration.py"),
+        code=code_of("simulation/draw_calibration"),
     script:
-        "../../scripts/draw_calibration.py"
+        "../../scripts/simulation/draw_calibration.py"

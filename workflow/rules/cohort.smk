@@ -1,16 +1,9 @@
 EXTRA_TARGETS += [f"results/cohorts/{name}/expression.tsv.gz" for name in COHORTS]
-SECTIONS += [
-    (
-        (f"cohort {name}", 15, f"results/figures/cohorts/{name}/samples")
-        if cohort.has_outcome
-        else (f"cohort {name}", 5, f"results/figures/cohorts/{name}/matrix")
-    )
-    for name, cohort in COHORTS.items()
-]
 
 
 rule list_cohort_fields:
     input:
+        RECORDS,
         unpack(cohort_files("series", "expression", "clinical")),
     output:
         fields="results/cohorts/{cohort}/fields.tsv",
@@ -23,13 +16,15 @@ rule list_cohort_fields:
         runtime=minutes(5),
     params:
         settings=cohort_keys(SourceKeys),
-        code=SOURCE_CODE,
+        stamp=stamp_of(cohort_files("expression", "clinical")),
+        code=code_of("cohort/list_fields"),
     script:
-        "../../scripts/list_fields.py"
+        "../../scripts/cohort/list_fields.py"
 
 
 rule write_expression:
     input:
+        RECORDS,
         unpack(cohort_files("series", "arrays", "expression", "clinical")),
     output:
         expression="results/cohorts/{cohort}/expression.tsv.gz",
@@ -43,13 +38,15 @@ rule write_expression:
         runtime=minutes(15),
     params:
         settings=cohort_keys(SourceKeys),
-        code=SOURCE_CODE,
+        stamp=stamp_of(cohort_files("expression", "clinical")),
+        code=code_of("cohort/write_expression"),
     script:
-        "../../scripts/write_expression.py"
+        "../../scripts/cohort/write_expression.py"
 
 
 rule prepare_cohort:
     input:
+        RECORDS,
         unpack(cohort_files()),
     output:
         cohort="results/cohorts/{cohort}/cohort.npz",
@@ -64,9 +61,10 @@ rule prepare_cohort:
         runtime=minutes(10),
     params:
         settings=cohort_keys(Preparation),
-        code=SOURCE_CODE,
+        stamp=stamp_of(cohort_files()),
+        code=code_of("cohort/prepare_cohort"),
     script:
-        "../../scripts/prepare_cohort.py"
+        "../../scripts/cohort/prepare_cohort.py"
 
 
 rule find_components:
@@ -83,9 +81,9 @@ rule find_components:
         mem_mb=memory(300, per_input_mb=2),
         runtime=minutes(5),
     params:
-        code=fingerprint("cohort/components.py"),
+        code=code_of("cohort/find_components"),
     script:
-        "../../scripts/find_components.py"
+        "../../scripts/cohort/find_components.py"
 
 
 rule draw_samples:
@@ -105,9 +103,9 @@ rule draw_samples:
         runtime=minutes(5),
     params:
         settings=cohort_keys(SampleKeys),
-        code=FIGURE_CODE,
+        code=code_of("cohort/draw_samples"),
     script:
-        "../../scripts/draw_samples.py"
+        "../../scripts/cohort/draw_samples.py"
 
 
 rule describe_matrix:
@@ -123,6 +121,6 @@ rule describe_matrix:
         mem_mb=memory(300),
         runtime=minutes(2),
     params:
-        code=FIGURE_CODE,
+        code=code_of("cohort/describe_matrix"),
     script:
-        "../../scripts/describe_matrix.py"
+        "../../scripts/cohort/describe_matrix.py"

@@ -3,10 +3,12 @@ import os
 import re
 import sys
 
+from survsieve.cli import bundled
 from survsieve.config.methods import methods_json
 from survsieve.config.root import load_config
 from survsieve.errors import InputError
-from survsieve.fingerprint import PACKAGE, fingerprint
+from survsieve.fingerprint import PACKAGE, fingerprint, reached
+from survsieve.io.freshness import check_records, note_run, placed_by_hand, set_aside, stamp
 from survsieve.simulation.scores import write_scores
 
 try:
@@ -21,13 +23,47 @@ os.environ.update(SURVSIEVE_PACKAGE=str(PACKAGE))  # for that environment's post
 STUDIES = {study.name: study for study in CONFIG.simulations}
 COHORTS = {cohort.name: cohort for cohort in CONFIG.cohorts}
 
-# Rule files append to these. Sections are (chapter, rank, folder), and the report sorts them by rank in a chapter.
-SECTIONS = []
-EXTRA_TARGETS = []
+EXTRA_TARGETS = []  # rule files append to it
 
-# A rule's `code` param hashes the sources that it depends on, so that editing them reruns it.
-FIT_CODE = fingerprint("data.py", "seeds.py", "models", "selection")
-FIGURE_CODE = fingerprint("report", "config/methods.py")
+# Without its records Snakemake takes any result as current, so each rule that reads no other result depends on this.
+RECORDS = Path(".snakemake/survsieve/records")
+if workflow.is_main_process:
+    check_records(RECORDS, Path("results"))
+
+
+def code_of(script):
+    """A hash of a script and of all the library that it reaches, so that an edit reruns what it affects."""
+    return fingerprint(reached(bundled(f"scripts/{script}.py")))
+
+
+def users_stamp(files):
+    """Snakemake misses a file that is replaced by an older one."""
+    return stamp(
+        *(file for file in files if not str(file).startswith(("results/", "resources/geo/", ".snakemake/")))
+    )
+
+
+def stamp_of(files):
+    """A param, from an input function. Snakemake would not track one that was derived from `input` itself."""
+    return lambda w: users_stamp(own.values() if isinstance(own := files(w), dict) else own)
+
+
+def begin_run(jobs, running):
+    note_run(RECORDS, Path("results"))
+    current = {str(file) for job in jobs for file in (*job.input, *job.output)}
+    for name in {
+        Path(file).parts[2] for job in running for file in job.output if file.startswith("results/cohorts/")
+    }:
+        cohort = COHORTS[name]
+        data = users_stamp(
+            filter(None, [*cohort.files.values(), cohort.cel, cohort.cdf, cohort.frozen_vectors])
+        )
+        built_from = [CONFIG.seed, cohort.as_json(), methods_json(methods_of(cohort).values()), data]
+        built_from.append(cohort.geo and placed_by_hand("resources/geo", f"{cohort.geo}[-_]*", "GPL*"))
+        if moved := set_aside(Path("results"), name, json.dumps(built_from), current):
+            logger.info(
+                f"survsieve: {len(moved)} outdated files of cohort {name} were moved to results/outdated"
+            )
 
 
 def one_of(names):

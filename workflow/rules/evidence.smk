@@ -1,7 +1,7 @@
 include: "evidence_common.smk"
 
 
-rule refit_cohort:
+rule rerun_fit:
     """One kind of fit, again: with other seeds, on permuted outcomes, or on training samples."""
     input:
         cohort="results/cohorts/{cohort}/cohort.npz",
@@ -20,9 +20,9 @@ rule refit_cohort:
         fit=lambda w: FITS[w.fit],
         rerun=lambda w: rerun_of(w.cohort, w.rerun).as_json(),
         seed=CONFIG.seed,
-        code=RERUN_CODE,
+        code=code_of("validation/rerun_fit"),
     script:
-        "../../scripts/refit_cohort.py"
+        "../../scripts/validation/rerun_fit.py"
 
 
 rule weigh_list:
@@ -51,9 +51,9 @@ rule weigh_list:
     params:
         method=lambda w: methods_of(COHORTS[w.cohort])[w.method].as_json(),
         names=lambda w: json.dumps({"others": list(other_lists(w)), "fits": list(COHORTS[w.cohort].controls)}),
-        code=VALIDATION_CODE,
+        code=code_of("validation/weigh_list"),
     script:
-        "../../scripts/weigh_list.py"
+        "../../scripts/validation/weigh_list.py"
 
 
 rule gather_evidence:
@@ -69,9 +69,9 @@ rule gather_evidence:
         mem_mb=memory(300),
         runtime=minutes(2),
     params:
-        code=VALIDATION_CODE,
+        code=code_of("validation/gather_evidence"),
     script:
-        "../../scripts/gather_evidence.py"
+        "../../scripts/validation/gather_evidence.py"
 
 
 rule validate_lists:
@@ -101,9 +101,9 @@ rule validate_lists:
         rerun=lambda w: rerun_of(w.cohort, w.scheme).as_json(),
         settings=lambda w: COHORTS[w.cohort].as_json("clinical_model", "horizon"),
         seed=CONFIG.seed,
-        code=VALIDATION_CODE,
+        code=code_of("validation/validate_lists"),
     script:
-        "../../scripts/validate_lists.py"
+        "../../scripts/validation/validate_lists.py"
 
 
 rule publish_validation:
@@ -124,7 +124,7 @@ rule publish_validation:
         mem_mb=memory(200),
         runtime=minutes(2),
     script:
-        "../../scripts/publish_validation.py"
+        "../../scripts/report/publish.py"
 
 
 rule refit_lists:
@@ -143,9 +143,9 @@ rule refit_lists:
         runtime=minutes(30),
     params:
         seed=CONFIG.seed,
-        code=VALIDATION_CODE,
+        code=code_of("validation/refit_lists"),
     script:
-        "../../scripts/refit_lists.py"
+        "../../scripts/validation/refit_lists.py"
 
 
 rule draw_evidence:
@@ -161,9 +161,9 @@ rule draw_evidence:
         mem_mb=memory(400),
         runtime=minutes(5),
     params:
-        code=FIGURE_CODE,
+        code=code_of("validation/draw_evidence"),
     script:
-        "../../scripts/draw_evidence.py"
+        "../../scripts/validation/draw_evidence.py"
 
 
 rule draw_refits:
@@ -180,9 +180,9 @@ rule draw_refits:
         mem_mb=memory(400),
         runtime=minutes(5),
     params:
-        code=FIGURE_CODE,
+        code=code_of("validation/draw_refits"),
     script:
-        "../../scripts/draw_refits.py"
+        "../../scripts/validation/draw_refits.py"
 
 
 rule draw_validation:
@@ -204,9 +204,9 @@ rule draw_validation:
         methods=cohort_methods,
         schemes=schemes_json,
         settings=lambda w: COHORTS[w.cohort].as_json("family", "clinical_model"),
-        code=FIGURE_CODE,
+        code=code_of("validation/draw_validation"),
     script:
-        "../../scripts/draw_validation.py"
+        "../../scripts/validation/draw_validation.py"
 
 
 rule write_methods:
@@ -229,6 +229,6 @@ rule write_methods:
         settings=lambda w: COHORTS[w.cohort].as_json(*EvidenceKeys.model_fields),
         arrays=cohort_keys(ArrayKeys),
         seed=CONFIG.seed,
-        code=FIGURE_CODE,
+        code=code_of("report/write_methods"),
     script:
-        "../../scripts/write_methods.py"
+        "../../scripts/report/write_methods.py"

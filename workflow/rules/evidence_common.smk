@@ -1,11 +1,6 @@
 from survsieve.config.arrays import ArrayKeys
 from survsieve.config.evidence import EvidenceKeys
 
-RERUN_CODE = FIT_CODE + fingerprint(
-    "validation/reruns.py", "validation/noise.py", "validation/clinical.py", "cohort/clinical.py"
-)
-VALIDATION_CODE = FIT_CODE + fingerprint("validation", "cohort/clinical.py")
-
 
 def rerun_of(cohort, name):
     reruns = COHORTS[cohort].controls | COHORTS[cohort].validations
@@ -65,13 +60,6 @@ def leading_scores(wildcards):
     return files[0]
 
 
-for name, cohort in ANALYSED.items():
-    parts = {"evidence": 11, "methods": 99}
-    if cohort.refit_table:
-        parts["refits"] = 12
-    if cohort.validations:
-        parts["validation"] = 20
-        EXTRA_TARGETS.append(f"results/cohorts/{name}/validation.tsv")
-    SECTIONS += [
-        (f"cohort {name}", rank, f"results/figures/cohorts/{name}/{part}") for part, rank in parts.items()
-    ]
+EXTRA_TARGETS += [
+    f"results/cohorts/{name}/validation.tsv" for name, own in ANALYSED.items() if own.validations
+]

@@ -8,6 +8,8 @@ wildcard_constraints:
 # Downloads are kept in resources/geo under GEO's names. They are not outputs, because Snakemake deletes a rule's
 # outputs before it runs, and some are placed there by hand.
 rule fetch_series:
+    input:
+        RECORDS,
     output:
         series="resources/geo/{series}/series",
     log:
@@ -20,8 +22,10 @@ rule fetch_series:
         runtime=minutes(60),
     params:
         url=CONFIG.geo_url,
+        stamp=lambda w: placed_by_hand("resources/geo", w.series.partition("-")[0] + "[-_]*"),
+        code=code_of("fetch/fetch_series"),
     script:
-        "../../scripts/fetch_series.py"
+        "../../scripts/fetch/fetch_series.py"
 
 
 rule fetch_symbols:
@@ -39,9 +43,10 @@ rule fetch_symbols:
         runtime=minutes(60),
     params:
         url=CONFIG.geo_url,
-        code=GEO_CODE + fingerprint("io/annotation.py"),
+        stamp=lambda w: placed_by_hand("resources/geo", "GPL*"),
+        code=code_of("fetch/fetch_symbols"),
     script:
-        "../../scripts/fetch_symbols.py"
+        "../../scripts/fetch/fetch_symbols.py"
 
 
 rule list_series_fields:
@@ -58,9 +63,9 @@ rule list_series_fields:
         runtime=minutes(5),
     params:
         settings=lambda w: SourceKeys(platform=w.series.partition("-")[2] or None).as_json(),
-        code=SOURCE_CODE,
+        code=code_of("cohort/list_fields"),
     script:
-        "../../scripts/list_fields.py"
+        "../../scripts/cohort/list_fields.py"
 
 
 rule list_geo_samples:
@@ -80,6 +85,6 @@ rule list_geo_samples:
         runtime=minutes(5),
     params:
         platform=lambda w: COHORTS[w.cohort].platform,
-        code=GEO_CODE,
+        code=code_of("fetch/list_geo_samples"),
     script:
-        "../../scripts/list_geo_samples.py"
+        "../../scripts/fetch/list_geo_samples.py"

@@ -19,16 +19,15 @@ rule gather_cohort_nodes:
         genes=lambda w: COHORTS[w.cohort].network.as_json(*GeneKeys.model_fields),
         methods=network_methods,
         columns=lambda w: label_columns(COHORTS[w.cohort].network),
-        code=NETWORK_CODE,
+        code=code_of("networks/gather_cohort_nodes"),
     script:
-        "../../scripts/gather_cohort_nodes.py"
+        "../../scripts/networks/gather_cohort_nodes.py"
 
 
 rule gather_table_nodes:
     input:
-        files=lambda w: list(
-            filter(None, (TABLES[w.network_table].table, TABLES[w.network_table].annotations))
-        ),
+        RECORDS,
+        files=table_files,
     output:
         data="results/networks/{network_table}/nodes.npz",
         nodes="results/networks/{network_table}/nodes.tsv",
@@ -40,12 +39,13 @@ rule gather_table_nodes:
         mem_mb=memory(500, per_input_mb=12),
         runtime=minutes(5),
     params:
+        stamp=stamp_of(table_files),
         table=lambda w: TABLES[w.network_table].as_json(*TableKeys.model_fields),
         columns=lambda w: label_columns(TABLES[w.network_table]),
         serial=lambda w: TABLES[w.network_table].autocorrelated,
-        code=fingerprint("data.py", "io", "cohort/clinical.py", "networks"),
+        code=code_of("networks/gather_table_nodes"),
     script:
-        "../../scripts/gather_table_nodes.py"
+        "../../scripts/networks/gather_table_nodes.py"
 
 
 rule estimate_network:
@@ -68,9 +68,9 @@ rule estimate_network:
         tuning=lambda w: NETWORKS[w.network].tuning(w.estimator).as_json(),
         serial=lambda w: NETWORKS[w.network].autocorrelated,
         seed=CONFIG.seed,
-        code=NETWORK_CODE,
+        code=code_of("networks/estimate_network"),
     script:
-        "../../scripts/estimate_network.py"
+        "../../scripts/networks/estimate_network.py"
 
 
 rule compare_network_groups:
@@ -87,9 +87,9 @@ rule compare_network_groups:
         runtime=minutes(10),
     params:
         settings=group_settings,
-        code=NETWORK_CODE,
+        code=code_of("networks/compare_network_groups"),
     script:
-        "../../scripts/compare_network_groups.py"
+        "../../scripts/networks/compare_network_groups.py"
 
 
 rule judge_clustering:
@@ -107,9 +107,9 @@ rule judge_clustering:
     params:
         settings=lambda w: (NETWORKS[w.network].clustering or ClusteringTest()).as_json(),
         seed=CONFIG.seed,
-        code=NETWORK_CODE,
+        code=code_of("networks/judge_clustering"),
     script:
-        "../../scripts/judge_clustering.py"
+        "../../scripts/networks/judge_clustering.py"
 
 
 rule draw_network:
@@ -129,12 +129,14 @@ rule draw_network:
     params:
         settings=lambda w: NETWORKS[w.network].as_json(*NetworkSettings.model_fields),
         title=lambda w: NETWORK_TITLES[w.network],
-        code=fingerprint("report", "config/networks.py"),
+        code=code_of("networks/draw_network"),
     script:
-        "../../scripts/draw_network.py"
+        "../../scripts/networks/draw_network.py"
 
 
 rule run_network_study:
+    input:
+        RECORDS,
     output:
         replicates="results/network_studies/{recovery}/replicates.tsv",
         summary="results/network_studies/{recovery}/summary.tsv",
@@ -148,9 +150,9 @@ rule run_network_study:
     params:
         study=lambda w: RECOVERIES[w.recovery].as_json(),
         seed=CONFIG.seed,
-        code=NETWORK_CODE,
+        code=code_of("networks/run_network_study"),
     script:
-        "../../scripts/run_network_study.py"
+        "../../scripts/networks/run_network_study.py"
 
 
 rule draw_network_study:
@@ -167,6 +169,6 @@ rule draw_network_study:
         runtime=minutes(5),
     params:
         study=lambda w: RECOVERIES[w.recovery].as_json(),
-        code=FIGURE_CODE,
+        code=code_of("networks/draw_network_study"),
     script:
-        "../../scripts/draw_network_study.py"
+        "../../scripts/networks/draw_network_study.py"

@@ -3,21 +3,9 @@ from survsieve.config.networks import ESTIMATORS, ClusteringTest, GeneKeys, Netw
 TABLES = {network.name: network for network in CONFIG.networks}
 RECOVERIES = {study.name: study for study in CONFIG.network_studies}
 # Settings and chapter titles, by the network's folder under results/.
-NETWORKS, NETWORK_TITLES = {}, {}
-NETWORK_CODE = fingerprint("data.py", "seeds.py", "models", "selection/ebic.py", "networks")
-
-
-def add_network(folder, settings, title, chapter):
-    NETWORKS[folder], NETWORK_TITLES[folder] = settings, title
-    if settings.estimators or settings.groups or settings.clustering:
-        SECTIONS.append((chapter, 35, f"results/figures/{folder}"))
-
-
-for name, cohort in ANALYSED.items():
-    add_network(f"cohorts/{name}/network", cohort.network, f"Cohort {name}", f"cohort {name}")
-for name, network in TABLES.items():
-    add_network(f"networks/{name}", network, f"Network {name}", f"network {name}")
-SECTIONS += [(f"network study {name}", 10, f"results/figures/network_studies/{name}") for name in RECOVERIES]
+NETWORKS = {f"cohorts/{name}/network": cohort.network for name, cohort in ANALYSED.items()}
+NETWORKS |= {f"networks/{name}": network for name, network in TABLES.items()}
+NETWORK_TITLES = dict(zip(NETWORKS, [*map("Cohort {}".format, ANALYSED), *map("Network {}".format, TABLES)]))
 
 
 def network_methods(wildcards):
@@ -26,6 +14,12 @@ def network_methods(wildcards):
     if cohort.network.genes:
         return []
     return [cohort.network.method] if cohort.network.method else list(methods_of(cohort))
+
+
+def table_files(wildcards):
+    return list(
+        filter(None, (TABLES[wildcards.network_table].table, TABLES[wildcards.network_table].annotations))
+    )
 
 
 def node_count(wildcards):

@@ -1,9 +1,10 @@
-CHAPTERS = list(dict.fromkeys([f"cohort {name}" for name in COHORTS] + [section[0] for section in SECTIONS]))
+from survsieve.report.outline import outline
 
 
 rule write_report:
     input:
-        sections=[folder for _, _, folder in sorted(SECTIONS, key=lambda s: (CHAPTERS.index(s[0]), s[1]))],
+        RECORDS,
+        sections=[f"results/figures/{section}" for section in outline(CONFIG)],
     output:
         page=report("results/report.html", category="Report"),
         settings="results/config.yaml",
@@ -16,6 +17,6 @@ rule write_report:
         runtime=minutes(5),
     params:
         settings=lambda w: json.dumps(CONFIG.resolved()),
-        code=FIGURE_CODE,
+        code=code_of("report/write_report"),
     script:
-        "../../scripts/write_report.py"
+        "../../scripts/report/write_report.py"

@@ -1,11 +1,10 @@
 # Cohorts that have an outcome, and so get gene lists.
 ANALYSED = {name: cohort for name, cohort in COHORTS.items() if cohort.has_outcome}
-SECTIONS += [(f"cohort {name}", 10, f"results/figures/cohorts/{name}/lists") for name in ANALYSED]
 EXTRA_TARGETS += [
     f"results/cohorts/{name}/groups/{method.name}.tsv"
     for name, cohort in ANALYSED.items()
     for method in methods_of(cohort).values()
-    if method.method == "crt"
+    if method.finds_groups
 ]
 
 
@@ -24,9 +23,9 @@ rule fit_cohort:
     params:
         fit=lambda w: FITS[w.fit],
         seed=CONFIG.seed,
-        code=FIT_CODE,
+        code=code_of("selection/fit_cohort"),
     script:
-        "../../scripts/fit_cohort.py"
+        "../../scripts/selection/fit_cohort.py"
 
 
 rule select_genes:
@@ -50,9 +49,9 @@ rule select_genes:
     params:
         method=lambda w: methods_of(COHORTS[w.cohort])[w.method].as_json(),
         family=lambda w: COHORTS[w.cohort].family,
-        code=FIT_CODE,
+        code=code_of("selection/select_genes"),
     script:
-        "../../scripts/select_genes.py"
+        "../../scripts/selection/select_genes.py"
 
 
 rule draw_gene_lists:
@@ -78,9 +77,9 @@ rule draw_gene_lists:
         runtime=minutes(5),
     params:
         methods=lambda w: methods_json(methods_of(COHORTS[w.cohort]).values()),
-        code=FIGURE_CODE,
+        code=code_of("selection/draw_gene_lists"),
     script:
-        "../../scripts/draw_gene_lists.py"
+        "../../scripts/selection/draw_gene_lists.py"
 
 
 rule list_groups:
@@ -96,6 +95,6 @@ rule list_groups:
         mem_mb=memory(200),
         runtime=minutes(2),
     params:
-        code=fingerprint("selection/listing.py"),
+        code=code_of("selection/list_groups"),
     script:
-        "../../scripts/list_groups.py"
+        "../../scripts/selection/list_groups.py"

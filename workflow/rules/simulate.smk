@@ -1,5 +1,3 @@
-SECTIONS += [(f"study {name}", 10, f"results/figures/simulations/{name}") for name in STUDIES]
-SIMULATION_CODE = FIT_CODE + fingerprint("simulation")
 STUDY_FITS = {
     name: json.dumps(sorted({method.fit.described() for method in methods_of(study).values()}))
     for name, study in STUDIES.items()
@@ -9,6 +7,7 @@ STUDY_FITS = {
 # Starting Numba costs as much as 15 replicates, so one job makes every kind of fit that a scenario's methods read.
 rule fit_scenario:
     input:
+        RECORDS,
         unpack(lambda w: real_covariates(scenario_of(w))),
     output:
         fits=directory("results/simulations/{study}/{scenario}/fits"),
@@ -23,29 +22,35 @@ rule fit_scenario:
         scenario=lambda w: scenario_of(w).as_json(),
         fits=lambda w: STUDY_FITS[w.study],
         sampling=lambda w: json.dumps({"replicates": STUDIES[w.study].replicates, "seed": CONFIG.seed}),
-        code=SIMULATION_CODE,
+        code=code_of("simulation/fit_scenario"),
     script:
-        "../../scripts/fit_scenario.py"
+        "../../scripts/simulation/fit_scenario.py"
 
 
-# A few milliseconds each, so these run inside Snakemake itself (see profiles/default).
-rule score_method:
-    input:
-        fits="results/simulations/{study}/{scenario}/fits",
-    output:
-        scores="results/simulations/{study}/{scenario}/{method}.tsv",
-    log:
-        "logs/simulations/{study}/{scenario}/{method}.log",
-    localrule: True
-    threads: 0  # else a core waits while Snakemake starts them one by one
-    resources:
-        mem_mb=200,
-        runtime=1,
-    params:
-        method=lambda w: methods_of(STUDIES[w.study])[w.method].as_json(),
-        code=SIMULATION_CODE,
-    run:
-        write_scores(output.scores, input.fits, methods_of(STUDIES[wildcards.study])[wildcards.method])
+# A few milliseconds a method, so one job scores them all, inside Snakemake itself (see profiles/default).
+for number, study in enumerate(CONFIG.simulations, 1):
+
+    rule:
+        name:
+            f"score_study_{number}"
+        input:
+            fits="results/simulations/{study}/{scenario}/fits",
+        output:
+            scores=[f"results/simulations/{{study}}/{{scenario}}/{name}.tsv" for name in methods_of(study)],
+        log:
+            "logs/simulations/{study}/{scenario}/scores.log",
+        wildcard_constraints:
+            study=one_of([study.name]),
+        localrule: True
+        threads: 0  # else a core waits while Snakemake starts them one by one
+        resources:
+            mem_mb=200,
+            runtime=1,
+        params:
+            methods=methods_json(methods_of(study).values()),
+            code=code_of("simulation/fit_scenario"),
+        run:
+            write_scores(output.scores, input.fits, methods_of(STUDIES[wildcards.study]).values())
 
 
 rule summarize_study:
@@ -69,9 +74,9 @@ rule summarize_study:
     params:
         study=lambda w: STUDIES[w.study].layout_json(),
         methods=lambda w: json.dumps(list(methods_of(STUDIES[w.study]))),
-        code=SIMULATION_CODE,
+        code=code_of("simulation/summarize_study"),
     script:
-        "../../scripts/summarize_study.py"
+        "../../scripts/simulation/summarize_study.py"
 
 
 rule draw_study:
@@ -90,6 +95,6 @@ rule draw_study:
     params:
         grid=lambda w: json.dumps(list(STUDIES[w.study].grid)),
         methods=lambda w: methods_json(methods_of(STUDIES[w.study]).values()),
-        code=FIGURE_CODE,
+        code=code_of("simulation/draw_study"),
     script:
-        "../../scripts/draw_study.py"
+        "../../scripts/simulation/draw_study.py"

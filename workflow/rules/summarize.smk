@@ -1,11 +1,9 @@
 include: "summarize_common.smk"
 
 
-SECTIONS += [(f"cohort {name}", 40, f"results/figures/cohorts/{name}/arrays") for name in SCANNED]
-
-
 rule list_arrays:
     input:
+        RECORDS,
         unpack(geo_samples),
     output:
         listing="results/cohorts/{cohort}/arrays/arrays.tsv",
@@ -22,9 +20,9 @@ rule list_arrays:
         cel=lambda w: SCANNED[w.cohort].cel,
         stamp=lambda w: stamp(SCANNED[w.cohort].cel),
         excluded=lambda w: list(SCANNED[w.cohort].exclude_arrays),
-        code=ARRAY_CODE,
+        code=code_of("arrays/list_arrays"),
     script:
-        "../../scripts/list_arrays.py"
+        "../../scripts/arrays/list_arrays.py"
 
 
 rule fetch_arrays:
@@ -47,9 +45,9 @@ rule fetch_arrays:
     params:
         geo_url=CONFIG.geo_url,
         excluded=lambda w: list(SCANNED[w.cohort].exclude_arrays),
-        code=ARRAY_CODE,
+        code=code_of("fetch/fetch_arrays"),
     script:
-        "../../scripts/fetch_arrays.py"
+        "../../scripts/fetch/fetch_arrays.py"
 
 
 rule fetch_chip_package:
@@ -71,12 +69,14 @@ rule fetch_chip_package:
     params:
         sources=CONFIG.as_json("bioconductor_url", "chip_packages"),
         needed=lambda w: SCANNED[w.cohort].files_to_fetch,
+        code=code_of("fetch/fetch_chip_package"),
     script:
-        "../../scripts/fetch_chip_package.py"
+        "../../scripts/fetch/fetch_chip_package.py"
 
 
 rule read_layout:
     input:
+        RECORDS,
         cdf=lambda w: chip_file(w, "cdf"),
     output:
         layout="results/cohorts/{cohort}/arrays/layout.npz",
@@ -91,9 +91,10 @@ rule read_layout:
         runtime=minutes(5),
     params:
         chip=lambda w: SCANNED[w.cohort].chip,
-        code=READER_CODE,
+        stamp=stamp_of(array_file("cdf")),
+        code=code_of("arrays/read_layout"),
     script:
-        "../../scripts/read_layout.py"
+        "../../scripts/arrays/read_layout.py"
 
 
 rule match_vectors:
@@ -101,7 +102,7 @@ rule match_vectors:
         vectors=lambda w: chip_file(w, "frozen_vectors"),
         layout="results/cohorts/{cohort}/arrays/layout.npz",
     output:
-        vectors="results/cohorts/{cohort}/arrays/vectors.npz",
+        vectors="results/cohorts/{cohort}/arrays/new_vectors.npz",
     log:
         "logs/cohorts/{cohort}/arrays/vectors.log",
     wildcard_constraints:
@@ -112,9 +113,10 @@ rule match_vectors:
         mem_mb=memory(700),
         runtime=minutes(5),
     params:
-        code=ARRAY_CODE,
+        stamp=stamp_of(array_file("frozen_vectors")),
+        code=code_of("arrays/match_vectors"),
     script:
-        "../../scripts/match_vectors.py"
+        "../../scripts/arrays/match_vectors.py"
 
 
 rule train_vectors:
@@ -123,7 +125,7 @@ rule train_vectors:
         layout="results/cohorts/{cohort}/arrays/layout.npz",
         batches=lambda w: SCANNED[w.cohort].batches,
     output:
-        vectors="results/cohorts/{cohort}/arrays/vectors.npz",
+        vectors="results/cohorts/{cohort}/arrays/new_vectors.npz",
     log:
         "logs/cohorts/{cohort}/arrays/vectors.log",
     wildcard_constraints:
@@ -134,9 +136,25 @@ rule train_vectors:
         mem_mb=memory(800),
         runtime=minutes(60),
     params:
-        code=ARRAY_CODE,
+        stamp=stamp_of(array_file("batches")),
+        code=code_of("arrays/train_vectors"),
     script:
-        "../../scripts/train_vectors.py"
+        "../../scripts/arrays/train_vectors.py"
+
+
+# Snakemake deletes a job's outputs before it starts, so the vectors that users keep are only ever a copy.
+rule publish_vectors:
+    input:
+        "results/cohorts/{cohort}/arrays/new_vectors.npz",
+    output:
+        "results/cohorts/{cohort}/arrays/vectors.npz",
+    log:
+        "logs/cohorts/{cohort}/arrays/publish_vectors.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    script:
+        "../../scripts/report/publish.py"
 
 
 # Each array's values stay in kept/, which is no rule's output, so that a failure or a rerun does not delete them.
@@ -162,9 +180,10 @@ rule run_frma:
         estimator=lambda w: SCANNED[w.cohort].frma_estimator,
         shards=CONFIG.array_jobs,
         kept=lambda w, input: str(Path(input.layout).with_name("kept")),
-        code=ARRAY_CODE,
+        stamp=stamp_of(estimator_batches),
+        code=code_of("arrays/run_frma"),
     script:
-        "../../scripts/run_frma.py"
+        "../../scripts/arrays/run_frma.py"
 
 
 rule gather_frma:
@@ -196,9 +215,9 @@ rule gather_frma:
     params:
         estimator=lambda w: SCANNED[w.cohort].frma_estimator,
         kept=lambda w, input: str(Path(input.layout).with_name("kept")),
-        code=ARRAY_CODE,
+        code=code_of("arrays/gather_frma"),
     script:
-        "../../scripts/gather_frma.py"
+        "../../scripts/arrays/gather_frma.py"
 
 
 rule run_rma:
@@ -222,9 +241,9 @@ rule run_rma:
         mem_mb=MATRIX_MEMORY,
         runtime=minutes(30),
     params:
-        code=ARRAY_CODE,
+        code=code_of("arrays/run_rma"),
     script:
-        "../../scripts/run_rma.py"
+        "../../scripts/arrays/run_rma.py"
 
 
 rule draw_array_quality:
@@ -243,6 +262,6 @@ rule draw_array_quality:
         settings=lambda w: SCANNED[w.cohort].as_json(
             "summarization", "exclude_arrays", "frozen_vectors", "train_vectors", "frma_estimator"
         ),
-        code=FIGURE_CODE,
+        code=code_of("arrays/draw_array_quality"),
     script:
-        "../../scripts/draw_array_quality.py"
+        "../../scripts/arrays/draw_array_quality.py"

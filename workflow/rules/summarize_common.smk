@@ -1,11 +1,4 @@
-from survsieve.io.cel_names import stamp
-
 SCANNED = {name: cohort for name, cohort in COHORTS.items() if cohort.summarization != "submitted"}
-
-READER_CODE = fingerprint(
-    *(f"io/{name}.py" for name in ("binary", "cdf", "cel", "cel_files", "cel_names", "r_objects", "tar"))
-)
-ARRAY_CODE = READER_CODE + fingerprint("microarray")
 
 
 def scanned(condition):
@@ -27,6 +20,10 @@ def chip_file(wildcards, key):
         getattr(SCANNED[wildcards.cohort], key)
         or f"results/cohorts/{wildcards.cohort}/arrays/packages/{key}.tar.gz"
     )
+
+
+def array_file(key):
+    return lambda w: list(filter(None, [getattr(SCANNED[w.cohort], key)]))
 
 
 def matched_vectors(wildcards):

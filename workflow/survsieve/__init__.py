@@ -3,21 +3,23 @@
 Names load on first use, so that reading a config imports neither Numba nor scikit-learn.
 """
 
-from typing import Any
+from typing import TYPE_CHECKING
 
 from survsieve.errors import InputError
-from survsieve.lookup import resolve
+from survsieve.lookup import lazy
 
-_PUBLIC = {
-    "path": "survsieve.models.api:path",
-    "select": "survsieve.selection.api:select",
-    "Selector": "survsieve.selection.estimator:Selector",
-    "network": "survsieve.networks.api:network",
-}
-__all__ = ["InputError", *_PUBLIC]
+__all__ = ["InputError", "Selector", "network", "path", "select"]
 
-
-def __getattr__(name: str) -> Any:
-    if name not in _PUBLIC:
-        raise AttributeError(f"module 'survsieve' has no attribute {name!r}")
-    return resolve(_PUBLIC[name])
+if TYPE_CHECKING:
+    from survsieve.models.api import path
+    from survsieve.networks.api import network
+    from survsieve.selection.api import select
+    from survsieve.selection.estimator import Selector
+else:
+    __getattr__, __dir__ = lazy(
+        globals(),
+        "survsieve.models.api:path",
+        "survsieve.networks.api:network",
+        "survsieve.selection.api:select",
+        "survsieve.selection.estimator:Selector",
+    )

@@ -8,7 +8,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 
-from survsieve.fingerprint import PACKAGE, fingerprint
+from survsieve.fingerprint import PACKAGE, fingerprint, reached, source
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -17,21 +17,18 @@ REORDER = {"reassoc", "contract", "nsz", "arcp"}
 
 
 @cache
-def _cache_folder(package: str) -> str:
+def _cache_folder(file: Path) -> str:
     """Numba misses an edit to a callee in another file, so the folder is keyed on every possible callee."""
-    sources = {"jit.py"}
-    for folder in {package, "models"}:
-        files = (PACKAGE / folder).glob("*.py")
-        sources |= {f"{folder}/{file.name}" for file in files if b"survsieve.jit" in file.read_bytes()}
+    kernels = [module for module in reached(file) if b"survsieve.jit" in source(module)]
     default = PACKAGE / "__pycache__" if os.access(PACKAGE, os.W_OK) else Path.cwd() / ".survsieve"
     root = Path(os.environ.get("NUMBA_CACHE_DIR", default))
-    return str(root / f"{package}-{fingerprint(*sorted(sources))}")
+    return str(root / f"{file.stem}-{fingerprint([Path(__file__), *kernels])}")
 
 
 def _compile(function: Function, **options: Any) -> Function:
     settings: Any = numba.config
     outer = settings.CACHE_DIR
-    settings.CACHE_DIR = _cache_folder(function.__module__.split(".")[1])
+    settings.CACHE_DIR = _cache_folder(Path(function.__code__.co_filename))
     try:
         common: dict[str, Any] = {
             "cache": True,
@@ -47,7 +44,7 @@ def _compile(function: Function, **options: Any) -> Function:
 
 
 def kernel(function: Function) -> Function:
-    """Compile and cache a function. It may call kernels of its own package and of `models`."""
+    """Compile and cache a function."""
     return _compile(function)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 import pandas as pd
 
 from survsieve.cohort.clinical import find_column
-from survsieve.config.cohorts import SourceKeys
+from survsieve.config.preparation import SourceKeys
 from survsieve.errors import InputError
 from survsieve.io.files import listed
 

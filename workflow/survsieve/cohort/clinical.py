@@ -7,10 +7,10 @@ from difflib import get_close_matches
 import numpy as np
 import pandas as pd
 
-from survsieve.config.cohorts import folded
+from survsieve.data.covariates import folded
 from survsieve.errors import InputError
 from survsieve.io.files import listed
-from survsieve.io.numbers import MISSING, not_a_number, to_numbers
+from survsieve.io.tables.numbers import MISSING, not_a_number, to_numbers
 
 
 def find_column(columns: Iterable[str], name: str, key: str) -> str:

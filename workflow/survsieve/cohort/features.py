@@ -9,11 +9,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from survsieve.config.cohorts import FeatureKeys
+from survsieve.config.preparation import FeatureKeys
 from survsieve.data import Floats, Ints
 from survsieve.errors import InputError
-from survsieve.io.annotation import SEPARATOR
 from survsieve.io.files import listed
+from survsieve.io.geo.annotation import SEPARATOR
 
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 _DATE = re.compile(
@@ -24,7 +24,7 @@ _VALUES_PER_CHUNK = 500_000
 
 
 @dataclass(frozen=True)
-class Features:
+class PreparedFeatures:
     X: Floats  # samples in rows
     names: list[str]
     symbols: list[str]
@@ -49,7 +49,7 @@ def unique_names(ids: Sequence[str]) -> list[str]:
 
 def prepare_features(
     values: pd.DataFrame, samples: pd.Index, symbols: list[str], settings: FeatureKeys
-) -> Features:
+) -> PreparedFeatures:
     """`values` has features in rows. It is worked through in chunks, so that only the result is a second copy."""
     matrix, columns, ids = values.to_numpy(), values.columns.get_indexer(samples), values.index.tolist()
     table = _statistics(matrix, columns).assign(input=unique_names(ids), symbol=symbols, reason="")
@@ -80,7 +80,7 @@ def prepare_features(
     )
     account = account[["input", "symbol", "feature", "included", "reason", "mean", "sd", "missing"]]
     X = _assemble(matrix, columns, kept)
-    return Features(X, first["feature"].tolist(), first["symbol"].tolist(), account, notes)
+    return PreparedFeatures(X, first["feature"].tolist(), first["symbol"].tolist(), account, notes)
 
 
 def _chunks(matrix: Floats, rows: Ints, columns: Ints) -> Iterator[tuple[slice, Floats, Ints]]:

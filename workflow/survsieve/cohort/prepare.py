@@ -8,10 +8,17 @@ import pandas as pd
 from survsieve.cohort.align import index_by_id
 from survsieve.cohort.features import prepare_features
 from survsieve.cohort.samples import choose_samples
-from survsieve.cohort.source import Files, load_source, load_symbols, require_clinical
+from survsieve.cohort.sources.load import (
+    load_symbols,
+    load_values,
+    open_source,
+)
+from survsieve.cohort.sources.source import Files
 from survsieve.cohort.store import PreparedCohort
-from survsieve.config.cohorts import Preparation, Status, folded
+from survsieve.config.preparation import Preparation, Status
 from survsieve.data import Dataset, make_dataset
+from survsieve.data.adjustment import Adjustment
+from survsieve.data.covariates import folded
 from survsieve.errors import InputError
 from survsieve.io.files import listed
 
@@ -22,18 +29,19 @@ def prepare_cohort(settings: Preparation, files: Files) -> tuple[PreparedCohort,
     """The cohort, and tables that account for every sample and for every feature."""
     if settings.embedded and not (settings.time or settings.outcome):
         settings = settings.model_copy(update=_EMBEDDED_OUTCOME)
-    source = load_source(settings, files)
-    values = source.values
+    source = open_source(settings, files)
+    found = load_values(source)
+    values = found.values
     _require_no_outcome_among(values.index, settings)
     # Beside GEO's fields, id_column has already joined the user's table to them.
-    joined = "clinical" in files and (source.platform or settings.embedded)
+    joined = "clinical" in files and source.fields is not None
     where = files.get("clinical", "the series")
     table = index_by_id(
-        require_clinical(source.clinical), list(values.columns), None if joined else settings.id_column, where
+        source.require_clinical(), list(values.columns), None if joined else settings.id_column, where
     )
     samples = choose_samples(table, _gaps(values), settings)
     clinical = samples.clinical
-    features = prepare_features(values, clinical.index, load_symbols(source, files), settings)
+    features = prepare_features(values, clinical.index, load_symbols(source, found), settings)
     adjust, strata = clinical[list(settings.adjust)], clinical[list(settings.strata)].astype(str)
     data = make_dataset(features.X, samples.y, settings.family, adjust, strata, settings.ties)
     _check_covariates(data, adjust, settings)
@@ -42,7 +50,7 @@ def prepare_cohort(settings: Preparation, files: Files) -> tuple[PreparedCohort,
         clinical.index.to_numpy(str),
         np.array(features.symbols),
         clinical.astype(object).where(clinical.notna(), None).to_dict("list"),
-        source.notes + samples.notes + _covariate_notes(data, adjust, settings) + features.notes,
+        found.notes + samples.notes + _covariate_notes(data, adjust, settings) + features.notes,
     )
     return cohort, samples.account, features.account
 
@@ -72,13 +80,10 @@ def _check_covariates(data: Dataset, adjust: pd.DataFrame, settings: Preparation
         )
     if constant := [name for name, column in adjust.items() if column.nunique() < 2]:
         raise InputError(f"adjust: {listed(constant)} has one value in all included samples; leave it out")
-    if data.adjusters:
-        within = data.adjust - pd.DataFrame(data.adjust).groupby(data.strata).transform("mean").to_numpy()
-        new_part = np.abs(np.diag(np.linalg.qr(within / data.adjust.std(axis=0), mode="r")))
-        if (redundant := new_part < 1e-7).any():
+    for count, name in enumerate(data.adjusters, 1):
+        if Adjustment(data.adjust[:, :count], data.strata).basis.shape[1] < count:
             raise InputError(
-                f"adjust: {data.adjusters[redundant.argmax()]!r} is determined by the strata and the other "
-                "adjusters; leave one of them out"
+                f"adjust: {name!r} is determined by the strata and the other adjusters; leave one of them out"
             )
 
 

@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 
 from survsieve.cohort import clinical as columns
-from survsieve.config.cohorts import SampleKeys, folded
+from survsieve.config.preparation import SampleKeys
 from survsieve.data import survival_array
+from survsieve.data.covariates import folded
 from survsieve.errors import InputError
 from survsieve.io.files import listed
 
@@ -55,7 +56,7 @@ def choose_samples(table: pd.DataFrame, gaps: pd.Series, settings: SampleKeys) -
     """`table` is indexed by id, and `gaps` holds each measured sample's share of missing expression values."""
     ledger = _Ledger(table, gaps.index, settings.missing)
     _subset(ledger, settings)
-    outcome = _survival(ledger, settings) if settings.family == "cox" else _response(ledger, settings)
+    outcome = _survival(ledger, settings) if settings.outcome_type.timed else _response(ledger, settings)
     for key in ("adjust", "strata"):
         for name in getattr(settings, key):
             ledger.exclude_missing(ledger.cells(name, key))
@@ -63,7 +64,7 @@ def choose_samples(table: pd.DataFrame, gaps: pd.Series, settings: SampleKeys) -
     if len(ledger.included) < 2:
         raise InputError(f"fewer than 2 samples are left. Excluded: {ledger.summary()}")
     kept = outcome.loc[ledger.included]
-    if settings.family == "cox":
+    if settings.outcome_type.timed:
         y = survival_array(kept["event"].to_numpy() == 1, kept["time"].to_numpy())
     else:
         y = kept["outcome"].to_numpy()
@@ -110,7 +111,7 @@ def _response(ledger: _Ledger, settings: SampleKeys) -> pd.DataFrame:
     outcome = settings.outcome
     assert outcome
     cells = ledger.cells(outcome.column, "outcome", outcome.case + outcome.control)
-    binary = settings.family == "binomial"
+    binary = settings.outcome_type.has_classes
     values = (
         columns.coded(cells, outcome.case, outcome.control, "case, control")
         if binary
@@ -155,6 +156,6 @@ def _notes(ledger: _Ledger, kept: pd.DataFrame, settings: SampleKeys) -> list[st
     elif settings.outcome:
         cases = f"; a case is {' or '.join(settings.outcome.case)} ({events:,} cases)"
         notes.append(
-            f"The outcome is {settings.outcome.column}{cases if settings.family == 'binomial' else ''}."
+            f"The outcome is {settings.outcome.column}{cases if settings.outcome_type.has_classes else ''}."
         )
     return notes

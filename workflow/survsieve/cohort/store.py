@@ -1,7 +1,7 @@
 """A prepared cohort, as the jobs after preparation read it."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from survsieve.data import Dataset
-from survsieve.job import atomic
-
-_ARRAYS = ("X", "y", "event", "adjust", "strata", "features")
+from survsieve.data.covariates import Covariate
+from survsieve.data.outcomes.families import FAMILIES
+from survsieve.io.atomic import save_arrays
 
 
 @dataclass(frozen=True)
@@ -24,21 +24,25 @@ class PreparedCohort:
 
 
 def save_cohort(file: str | Path, cohort: PreparedCohort) -> None:
-    data = cohort.data
-    facts = {"family": data.family, "ties": data.ties, "adjusters": data.adjusters}
-    facts_json = json.dumps(facts | {"clinical": cohort.clinical, "notes": cohort.notes})
-    arrays: dict[str, Any] = {name: getattr(data, name) for name in _ARRAYS}
-    arrays["features"] = data.feature_names
-    with atomic(file) as partial, partial.open("wb") as handle:
-        np.savez(handle, samples=cohort.samples, symbols=cohort.symbols, facts=facts_json.encode(), **arrays)
+    data, outcome = cohort.data, cohort.data.outcome
+    facts: dict[str, Any] = {"family": outcome.family, "clinical": cohort.clinical, "notes": cohort.notes}
+    facts["outcome"] = {name: value for name, value in vars(outcome).items() if name not in outcome.arrays}
+    facts["covariates"] = [(covariate.name, covariate.levels) for covariate in data.covariates]
+    arrays = {"X": data.X, "adjust": data.adjust, "strata": data.strata, "features": data.feature_names}
+    arrays |= {"samples": cohort.samples, "symbols": cohort.symbols}
+    save_arrays(file, facts=json.dumps(facts).encode(), **arrays, **outcome.arrays)
 
 
 def load_cohort(file: str | Path) -> PreparedCohort:
     with np.load(file) as stored:
         facts = json.loads(stored["facts"].item())
-        arrays = {name: stored[name] for name in _ARRAYS}
+        kind = FAMILIES[facts["family"]]
+        outcome = kind(
+            **{own.name: stored[own.name] for own in fields(kind) if own.name in stored}, **facts["outcome"]
+        )
+        covariates = tuple(Covariate(name, tuple(levels)) for name, levels in facts["covariates"])
         data = Dataset(
-            **arrays, family=facts["family"], ties=facts["ties"], adjusters=tuple(facts["adjusters"])
+            stored["X"], outcome, stored["adjust"], stored["strata"], stored["features"], covariates
         )
         return PreparedCohort(data, stored["samples"], stored["symbols"], facts["clinical"], facts["notes"])
 

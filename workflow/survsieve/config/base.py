@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable
-from typing import Annotated, Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
 
 from pydantic import (
     AfterValidator,
@@ -14,12 +14,17 @@ from pydantic import (
     field_validator,
 )
 
+from survsieve.data.outcomes.families import FAMILIES
+from survsieve.data.outcomes.survival import TIES
 from survsieve.errors import InputError
 
 TRUTH_VALUE = "YAML reads yes, no, on and off as true or false; put them in quotes"
 
-Family = Literal["cox", "gaussian", "binomial"]
-Ties = Literal["breslow", "efron"]
+if TYPE_CHECKING:
+    Family = str
+    Ties = str
+else:
+    Family, Ties = Literal[*FAMILIES], Literal[*TIES]
 
 
 def _usable_in_a_path(name: str) -> str:

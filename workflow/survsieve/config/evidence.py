@@ -84,7 +84,7 @@ class EvidenceKeys(Settings):
 def check_validation(cohorts: Mapping[str, Any]) -> None:
     """What one cohort's keys cannot tell. `cohorts` holds those with an outcome, by name."""
     for name, cohort in cohorts.items():
-        if cohort.horizon and cohort.family != "cox":
+        if cohort.horizon and not cohort.outcome_type.timed:
             raise InputError(f"cohort {name}: horizon is a time, so it needs the cox family")
         for other in cohort.external:
             if other == name or other not in cohorts:

@@ -25,7 +25,6 @@ class Estimator:
         return (*self.own_settings, "bootstrap", "confidence")
 
 
-_IN = "survsieve.networks"
 _PATH = ("gamma", "penalty", "n_lambdas", "lambda_min_ratio")
 _MARGINAL = "An edge means that two features vary together, directly or through others."
 _DIRECT = "An edge means that two features stay linked when all the others are held fixed; it is not a cause."
@@ -35,19 +34,47 @@ _ANY_SHAPE = "An edge means dependence of any shape, directly or through others.
 _PRUNED = "An edge means dependence of any shape that is not the clearly weakest side of a triangle."
 _PARTIAL, _INFORMATION = "partial correlation", "mutual information (nats)"
 ESTIMATORS = {
-    "pearson": Estimator(f"{_IN}.correlation:pearson", "correlation", _MARGINAL, ("fdr",)),
-    "partial": Estimator(f"{_IN}.correlation:partial", _PARTIAL, _DIRECT, ("fdr",)),
-    "ledoit_wolf": Estimator(f"{_IN}.shrinkage:ledoit_wolf", _PARTIAL, _PENALIZED, ("fdr",)),
-    "shrinkage": Estimator(f"{_IN}.shrinkage:schafer_strimmer", _PARTIAL, _PENALIZED, ("fdr",)),
-    "glasso": Estimator(f"{_IN}.glasso:glasso", _PARTIAL, _GLASSO, (*_PATH, "threshold"), 500),
-    "neighbourhood_and": Estimator(f"{_IN}.neighbourhood:both", _PARTIAL, _PENALIZED, _PATH),
-    "neighbourhood_or": Estimator(f"{_IN}.neighbourhood:either", _PARTIAL, _PENALIZED, _PATH),
-    "mi_binned": Estimator(
-        f"{_IN}.information:binned", _INFORMATION, _ANY_SHAPE, ("fdr", "bins"), signed=False
+    "pearson": Estimator(
+        "survsieve.networks.estimators.correlation:pearson", "correlation", _MARGINAL, ("fdr",)
     ),
-    "mi_knn": Estimator(f"{_IN}.information:knn", _INFORMATION, _ANY_SHAPE, ("fdr", "k"), 1000, signed=False),
+    "partial": Estimator("survsieve.networks.estimators.correlation:partial", _PARTIAL, _DIRECT, ("fdr",)),
+    "ledoit_wolf": Estimator(
+        "survsieve.networks.estimators.shrinkage:ledoit_wolf", _PARTIAL, _PENALIZED, ("fdr",)
+    ),
+    "shrinkage": Estimator(
+        "survsieve.networks.estimators.shrinkage:schafer_strimmer", _PARTIAL, _PENALIZED, ("fdr",)
+    ),
+    "glasso": Estimator(
+        "survsieve.networks.estimators.glasso:glasso", _PARTIAL, _GLASSO, (*_PATH, "threshold"), 500
+    ),
+    "neighbourhood_and": Estimator(
+        "survsieve.networks.estimators.neighbourhood:both", _PARTIAL, _PENALIZED, _PATH
+    ),
+    "neighbourhood_or": Estimator(
+        "survsieve.networks.estimators.neighbourhood:either", _PARTIAL, _PENALIZED, _PATH
+    ),
+    "mi_binned": Estimator(
+        "survsieve.networks.estimators.information:binned",
+        _INFORMATION,
+        _ANY_SHAPE,
+        ("fdr", "bins"),
+        signed=False,
+    ),
+    "mi_knn": Estimator(
+        "survsieve.networks.estimators.information:knn",
+        _INFORMATION,
+        _ANY_SHAPE,
+        ("fdr", "k"),
+        1000,
+        signed=False,
+    ),
     "aracne": Estimator(
-        f"{_IN}.information:aracne", _INFORMATION, _PRUNED, ("fdr", "k", "tolerance"), 1000, signed=False
+        "survsieve.networks.estimators.information:aracne",
+        _INFORMATION,
+        _PRUNED,
+        ("fdr", "k", "tolerance"),
+        1000,
+        signed=False,
     ),
 }
 
@@ -131,6 +158,10 @@ class NetworkSettings(Tuning):
     clustering: ClusteringTest | None = Field(
         None, description="test clustering against a null that respects transitivity; {} takes the defaults"
     )
+
+    @property
+    def wanted(self) -> bool:
+        return bool(self.estimators or self.groups or self.clustering)
 
     @model_validator(mode="after")
     def _subjects_are_compared(self) -> Self:

@@ -7,8 +7,8 @@ from typing import Any, Literal, get_args, get_origin
 from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
-from survsieve.config.fits import PenaltySettings
-from survsieve.config.methods import METHODS, Method
+from survsieve.config.methods import Method
+from survsieve.config.penalties import PenaltySettings
 from survsieve.config.root import Config
 from survsieve.config.simulations import Scenario, Study
 from survsieve.lookup import resolve
@@ -84,12 +84,13 @@ def _tables(model: type[BaseModel], path: str) -> Iterator[str]:
 
 
 def _method_tables() -> Iterator[str]:
+    presets = resolve("survsieve.selection.registry:METHODS")
     yield METHOD_INTRODUCTION.rstrip()
     yield from _table("### Penalty keys", PenaltySettings.model_fields)
     shared = PenaltySettings.model_fields
-    for target in dict.fromkeys(entry.settings for entry in METHODS.values()):
+    for target in dict.fromkeys(entry.settings for entry in presets.values()):
         model = resolve(target)
-        names = ", ".join(f"`{name}`" for name, entry in METHODS.items() if entry.settings == target)
+        names = ", ".join(f"`{name}`" for name, entry in presets.items() if entry.settings == target)
         own = {
             key: field
             for key, field in model.model_fields.items()

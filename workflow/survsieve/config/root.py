@@ -37,6 +37,15 @@ class Config(ArraySources, NetworkKeys):
     def methods_of(self, owner: Study | Cohort) -> dict[str, Method]:
         return {method.name: method for method in owner.methods or self.methods}
 
+    @property
+    def calibrated(self) -> list[Study]:
+        """The studies that run a method with a target false discovery rate."""
+        return [
+            own
+            for own in self.simulations
+            if any(hasattr(method, "fdr") for method in own.methods or self.methods)
+        ]
+
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         require_unique((study.name for study in self.simulations), "studies")

@@ -9,6 +9,7 @@ from pydantic import Field, model_validator
 
 from survsieve.config.base import Family, Name, Settings, Ties, parse, require_unique
 from survsieve.config.methods import Methods
+from survsieve.data.outcomes.families import FAMILIES
 
 MAX_CELLS = 500_000_000  # n x p of one data set: 4 GB
 MAX_SCENARIOS = 100_000
@@ -85,7 +86,7 @@ class Scenario(Settings):
             raise ValueError("neighbour needs a cohort, and spacing: null")
         if self.rho < 0 and self.design in ("equicorrelated", "factors"):
             raise ValueError(f"the {self.design} design needs rho of at least 0")
-        if self.family != "cox" and (self.censored is not None or self.distinct_times):
+        if not FAMILIES[self.family].timed and (self.censored is not None or self.distinct_times):
             raise ValueError(f"censored and distinct_times do not apply to {self.family} outcomes")
         if self.n * self.n_features > MAX_CELLS:
             raise ValueError(f"n x p is above the limit of {MAX_CELLS:,} values")

@@ -10,7 +10,9 @@ import urllib3
 from tenacity import RetryCallState, Retrying, retry_if_exception_type, stop_after_attempt
 
 from survsieve.errors import InputError
+from survsieve.io.atomic import write_text
 from survsieve.io.files import is_web_page
+from survsieve.io.freshness import download_record, stamp
 
 ATTEMPTS = 4
 FIRST_WAIT = 1.0  # seconds; it doubles with each attempt
@@ -60,6 +62,7 @@ def download(url: str, target: Path, *, sha256: str | None = None, verify: Verif
             kind = NotFoundError if isinstance(error, NotFoundError) else InputError
             advice = f"A copy fetched by hand can be put at {target}"
             raise kind(f"could not download {url}: {error}. {advice}") from None
+        write_text(download_record(target), stamp(target))
     target.with_name(f"{target.name}.sha256").write_text(f"{digest}  {target.name}\n", encoding="utf-8")
 
 

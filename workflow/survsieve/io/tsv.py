@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from survsieve.job import atomic
+from survsieve.io.atomic import atomic
 
 if TYPE_CHECKING:
     import pandas as pd

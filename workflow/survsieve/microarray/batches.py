@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from survsieve.errors import InputError
-from survsieve.io.cel_names import sample_name
+from survsieve.io.affymetrix.cel_names import sample_name
 from survsieve.io.files import listed
-from survsieve.io.tables import read_text_table
+from survsieve.io.tables.cells import read_text_table
 
 
 def read_batches(file: str, samples: Sequence[str]) -> list[str]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from survsieve.io.cdf import Layout
+from survsieve.io.affymetrix.cdf import Layout
 from survsieve.microarray.estimators import fit_batch, fit_single, precision
 from survsieve.microarray.probes import BOX, Probes, Stack, log_scale
 from survsieve.microarray.vectors import FrozenVectors

@@ -11,9 +11,9 @@ from typing import IO
 import numpy as np
 
 from survsieve.errors import InputError
-from survsieve.io.binary import reading
-from survsieve.io.cdf import Layout, chip_key
-from survsieve.io.cel import Cel, parse_cel
+from survsieve.io.affymetrix.binary import reading
+from survsieve.io.affymetrix.cdf import Layout, chip_key
+from survsieve.io.affymetrix.cel import Cel, parse_cel
 from survsieve.microarray.background import corrected, quantiles
 
 BOX = (0.05, 0.25, 0.5, 0.75, 0.95)

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from survsieve.io.cdf import Layout
+from survsieve.io.affymetrix.cdf import Layout
+from survsieve.io.atomic import atomic
 from survsieve.io.tsv import write_table
-from survsieve.job import atomic
 from survsieve.microarray.quality import quality_table
 from survsieve.microarray.store import Kept
 

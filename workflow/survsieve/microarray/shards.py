@@ -11,12 +11,12 @@ import numpy as np
 
 from survsieve.config.arrays import Estimator
 from survsieve.errors import InputError
-from survsieve.io.cdf import Layout
-from survsieve.io.cel_files import CelFile, CelOpener
-from survsieve.job import progress
+from survsieve.io.affymetrix.cdf import Layout
+from survsieve.io.affymetrix.cel_files import CelFile, CelOpener
 from survsieve.microarray.frma import Frma, Summary
 from survsieve.microarray.probes import Stack, read_probes, stack_in
 from survsieve.microarray.store import Kept
+from survsieve.progress import progress
 
 MOST_FAULTS_SHOWN = 20
 

@@ -9,13 +9,14 @@ from urllib.parse import unquote, urlsplit
 
 from survsieve.config.arrays import ArraySources
 from survsieve.errors import InputError
-from survsieve.io.cel import parse_cel
-from survsieve.io.cel_files import CelFile, CelOpener, find_cel_files, read_listing
-from survsieve.io.cel_names import sample_name
+from survsieve.io.affymetrix.cel import parse_cel
+from survsieve.io.affymetrix.cel_files import CelFile, CelOpener, find_cel_files, read_listing
+from survsieve.io.affymetrix.cel_names import sample_name
+from survsieve.io.atomic import atomic
 from survsieve.io.download import download
 from survsieve.io.files import listed
 from survsieve.io.tsv import read_table
-from survsieve.job import atomic, progress
+from survsieve.progress import progress
 
 RESOURCES = Path("resources")
 

@@ -1,19 +1,18 @@
 """What one job leaves for the next: the layout, and each array's finished fRMA values."""
 
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from survsieve.errors import InputError
-from survsieve.io.binary import reading
-from survsieve.io.cdf import Layout
-from survsieve.job import atomic
+from survsieve.io.affymetrix.binary import reading
+from survsieve.io.affymetrix.cdf import Layout
+from survsieve.io.atomic import save_arrays
 from survsieve.microarray.frma import Summary
 
 
 def save_layout(file: str | Path, layout: Layout) -> None:
-    _save(file, **vars(layout))
+    save_arrays(file, **vars(layout))
 
 
 def load_layout(file: str | Path) -> Layout:
@@ -39,7 +38,7 @@ class Kept:
             return False
 
     def save(self, sample: str, key: str, summary: Summary) -> None:
-        _save(self._file(sample), key=key, **vars(summary))
+        save_arrays(self._file(sample), key=key, **vars(summary))
 
     def load(self, sample: str, part: str) -> np.ndarray:
         with np.load(self._file(sample)) as stored:
@@ -47,8 +46,3 @@ class Kept:
 
     def _file(self, sample: str) -> Path:
         return self.folder / f"{sample}.npz"
-
-
-def _save(file: str | Path, **arrays: Any) -> None:
-    with atomic(file) as partial, partial.open("wb") as handle:
-        np.savez(handle, **arrays)

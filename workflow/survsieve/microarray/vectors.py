@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 
 from survsieve.errors import InputError
-from survsieve.io.binary import MAX_BYTES, Cursor, read_bytes, reading
-from survsieve.io.cdf import Layout
-from survsieve.io.r_objects import Vector, is_r_data, parse_r_data
-from survsieve.job import atomic
+from survsieve.io.affymetrix.binary import MAX_BYTES, Cursor, read_bytes, reading
+from survsieve.io.affymetrix.cdf import Layout
+from survsieve.io.affymetrix.r_objects import Vector, is_r_data, parse_r_data
+from survsieve.io.atomic import atomic
 
 FORMAT_VERSION = 1
 # Each vector's name here and in Bioconductor.

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from survsieve.config.base import parse
-from survsieve.config.fits import PathSettings
+from survsieve.config.penalties import PathSettings
 from survsieve.data import Dataset, Floats, make_dataset
 from survsieve.errors import InputError
+from survsieve.models.linalg.threads import one_thread
 from survsieve.models.path import Path
 from survsieve.models.penalized import prepare
-from survsieve.models.threads import one_thread
 
 SEPARATED = (
     1e-3  # loss per sample; a flat penalty lets coefficients grow until the gradient is within tolerance
@@ -33,9 +33,29 @@ def path(
 ) -> Path:
     """Solve a penalized regression along decreasing lambdas, on glmnet's objective and scale.
 
-    `penalty_weights` are glmnet's penalty factors: 0 leaves a feature unpenalized, infinity leaves it out.
-    `settings` are penalty, l1_ratio, concavity, adaptive_power, n_lambdas, lambda_min_ratio and tolerance.
     A point that cannot meet the optimality conditions is NaN in `coef` and false in `converged`, with a warning.
+
+    Parameters
+    ----------
+    X, y, family, ties, adjust, strata
+        As in `select`.
+    lambdas : array, optional
+        In decreasing order; glmnet's grid if left out.
+    penalty_weights : array, optional
+        glmnet's penalty factors: 0 leaves a feature unpenalized, infinity leaves it out.
+    **settings
+        penalty, l1_ratio, concavity, adaptive_power, n_lambdas, lambda_min_ratio and tolerance.
+
+    Returns
+    -------
+    Path
+        `lambdas`, and `coef`, which is features x lambdas on the input scale.
+
+    Examples
+    --------
+    >>> X = np.random.default_rng(0).normal(size=(100, 20))
+    >>> path(X, X[:, 3], [2.0, 0.5], family="gaussian").sizes
+    array([0, 1])
     """
     options = parse(PathSettings, settings)
     data = make_dataset(X, y, family, adjust, strata, ties)
@@ -49,7 +69,11 @@ def path(
         warnings.warn(
             f"only {fit.solved} of {len(fit.lambdas)} lambdas were solved: {fit.stop_reason}", stacklevel=2
         )
-    elif options.penalty in ("scad", "mcp") and family != "gaussian" and fit.loss[-1] < SEPARATED * data.n:
+    elif (
+        options.penalty in ("scad", "mcp")
+        and not data.outcome.has_variance
+        and fit.loss[-1] < SEPARATED * data.n
+    ):
         warnings.warn(
             "the last models separate the outcomes: their coefficients' sizes mean nothing", stacklevel=2
         )

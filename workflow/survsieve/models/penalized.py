@@ -8,12 +8,12 @@ from functools import cached_property
 
 import numpy as np
 
-from survsieve.config.fits import PenaltySettings
+from survsieve.config.penalties import PenaltySettings
 from survsieve.data import Bools, Dataset, Floats
 from survsieve.models.path import Path
-from survsieve.models.problem import TOLERANCE, Design, PenaltySpec, Problem
 from survsieve.models.ridge import PilotRidge, rotate
-from survsieve.models.working_set import Sample
+from survsieve.models.solver.problem import TOLERANCE, Design, PenaltySpec, Problem
+from survsieve.models.solver.working_set import Sample
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,7 @@ import numpy as np
 
 from survsieve.data import Dataset, Floats, Ints
 from survsieve.jit import inner_kernel, kernel
-from survsieve.models import cholesky
-from survsieve.models.likelihood import (
+from survsieve.models.likelihoods.likelihood import (
     GAUSSIAN,
     Likelihood,
     curvature,
@@ -18,7 +17,8 @@ from survsieve.models.likelihood import (
     unpenalized_columns,
     whiten,
 )
-from survsieve.models.vectors import add_scaled, clear, dot, padded
+from survsieve.models.linalg import cholesky
+from survsieve.models.linalg.vectors import add_scaled, clear, dot, padded
 
 MAX_STEPS = 30
 CHEAP_STEPS = 6
@@ -41,7 +41,7 @@ class Refitter:
         self.data, self.order = data, row_order(data)
         self.likelihood = make_likelihood(data, self.order)
         self.free, self._free_scale = self._standardize(unpenalized_columns(data))
-        if data.family != "cox":
+        if not data.outcome.timed:
             self.free[-1, : data.n] = 1.0
         # As when a rare category has no events. Every model then diverges, through no fault of its features.
         self.adjusters_diverge = not newton(self.likelihood, self.free, np.zeros(len(self.free)), 1e-6)[1]
@@ -62,7 +62,7 @@ class Refitter:
         beta = np.zeros(len(columns))
         loss, converged, _, roots, _ = newton(self.likelihood, columns, beta, 1e-14)
         variance = np.diag(np.linalg.pinv(roots[:-1] @ roots[:-1].T, hermitian=True))
-        if self.data.family == "gaussian":
+        if self.data.outcome.has_variance:
             variance = variance * 2 * loss / max(self.data.n - len(columns), 1)
         shown = slice(len(features) + self.data.adjust.shape[1])
         return Refit((beta / scale)[shown], (np.sqrt(np.abs(variance)) / scale)[shown], loss, converged)

@@ -6,9 +6,9 @@ import numpy as np
 from scipy.linalg.lapack import dposv
 
 from survsieve.data import Bools, Floats
-from survsieve.models.likelihood import unpenalized_columns
-from survsieve.models.problem import Design, Problem
-from survsieve.models.working_set import Sample
+from survsieve.models.likelihoods.likelihood import linear_columns
+from survsieve.models.solver.problem import Design, Problem
+from survsieve.models.solver.working_set import Sample
 
 
 def solve_shifted(gram: Floats, shift: float, right: Floats) -> Floats:
@@ -32,7 +32,7 @@ class PilotRidge:
         self.design, data = design, design.data
         self.scaled = (data.X - design.mean) * design.inverse_scale
         self.gram = self.scaled @ self.scaled.T if 2 * data.p > data.n else None
-        self.free = unpenalized_columns(replace(data, family="gaussian"))
+        self.free = linear_columns(data)
 
     def coef(self, member: Bools) -> Floats:
         """Per standard deviation of each feature."""
@@ -40,7 +40,7 @@ class PilotRidge:
         rows = design.order[member[design.order]]
         residual = Problem(design, Sample(rows, design.mean, design.inverse_scale), len(rows)).null_residual
         # Under the model without features, the variance of the residuals estimates the curvature.
-        curvature = 1.0 if design.data.family == "gaussian" else max(float(residual.var()), 1e-12)
+        curvature = 1.0 if design.data.outcome.has_variance else max(float(residual.var()), 1e-12)
         shift, free = len(rows) / curvature, self.free[rows]
         right = np.column_stack([residual / curvature, free])
         solved: Floats

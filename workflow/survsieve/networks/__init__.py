@@ -1,21 +1,32 @@
 """Networks of association among features, and their uncertainty. Names load on first use."""
 
-from typing import Any
+from typing import TYPE_CHECKING
 
-from survsieve.lookup import resolve
+from survsieve.lookup import lazy
 
-_HOMES = {
-    "network": "api",
-    "Network": "result",
-    "compare_groups": "groups",
-    "clustering_test": "clustering",
-    "correlation_interval": "fisher",
-    "effective_sample_size": "serial",
-}
-__all__ = list(_HOMES)
+__all__ = [
+    "Network",
+    "clustering_test",
+    "compare_groups",
+    "correlation_interval",
+    "effective_sample_size",
+    "network",
+]
 
-
-def __getattr__(name: str) -> Any:
-    if name in _HOMES:
-        return resolve(f"{__name__}.{_HOMES[name]}:{name}")
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+if TYPE_CHECKING:
+    from survsieve.networks.api import network
+    from survsieve.networks.inference.clustering import clustering_test
+    from survsieve.networks.inference.fisher import correlation_interval
+    from survsieve.networks.inference.groups import compare_groups
+    from survsieve.networks.inference.serial import effective_sample_size
+    from survsieve.networks.result import Network
+else:
+    __getattr__, __dir__ = lazy(
+        globals(),
+        "survsieve.networks.api:network",
+        "survsieve.networks.inference.clustering:clustering_test",
+        "survsieve.networks.inference.fisher:correlation_interval",
+        "survsieve.networks.inference.groups:compare_groups",
+        "survsieve.networks.inference.serial:effective_sample_size",
+        "survsieve.networks.result:Network",
+    )

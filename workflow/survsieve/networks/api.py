@@ -10,10 +10,10 @@ from survsieve.config.base import parse
 from survsieve.config.networks import ESTIMATORS, Tuning, known_estimator
 from survsieve.errors import InputError
 from survsieve.lookup import resolve
-from survsieve.models.threads import one_thread
-from survsieve.networks.bootstrap import edge_stability, require_room
+from survsieve.models.linalg.threads import one_thread
+from survsieve.networks.inference.bootstrap import edge_stability, require_room
 from survsieve.networks.observations import Observations, observe_nodes, require_size, without_outcome
-from survsieve.networks.result import Estimate, Network, pair_table, symmetric, upper
+from survsieve.networks.result import EdgeWeights, Network, pair_table, symmetric, upper
 from survsieve.seeds import stream
 
 
@@ -29,9 +29,30 @@ def network(
 ) -> Network:
     """Estimate the network among the columns of X, after regressing out `adjust` and `strata`.
 
-    With `autocorrelated`, rows are consecutive points of a series. `settings` are bootstrap and confidence,
-    and those that the estimator reads: fdr; gamma, penalty, n_lambdas, lambda_min_ratio, threshold; bins; k,
-    tolerance. docs/networks.md explains them.
+    Parameters
+    ----------
+    X : array or DataFrame, samples x features
+    estimator : str
+        Any estimator of the config.
+    adjust, strata, seed
+        As in `select`.
+    autocorrelated : bool
+        Whether rows are consecutive points of a series.
+    **settings
+        bootstrap and confidence, and those that the estimator reads: fdr; gamma, penalty, n_lambdas,
+        lambda_min_ratio, threshold; bins; k, tolerance.
+
+    Returns
+    -------
+    Network
+        `weights` is features x features, and `edges` has a row per edge.
+
+    Examples
+    --------
+    >>> X = np.random.default_rng(0).normal(size=(100, 4))
+    >>> X[:, 1] += X[:, 0]
+    >>> network(X, "pearson").edges[["source", "target"]].to_numpy().tolist()
+    [['0', '1']]
     """
     tuning, usable = parse(Tuning, settings), ESTIMATORS[known_estimator(estimator)].settings
     if unused := sorted(set(settings) - set(usable)):
@@ -50,7 +71,7 @@ def estimate_network(
 ) -> Network:
     require_size(data.p, name, ESTIMATORS[name].max_nodes)
     require_room(data.p, tuning.bootstrap)
-    estimate, stability = Estimate(np.empty(0), np.empty(0, bool)), {}
+    estimate, stability = EdgeWeights(np.empty(0), np.empty(0, bool)), {}
     with one_thread():
         if data.p > 1:
             estimator = resolve(ESTIMATORS[name].function)

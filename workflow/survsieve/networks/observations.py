@@ -9,6 +9,7 @@ import numpy as np
 
 from survsieve.config.networks import MAX_NODES
 from survsieve.data import Bools, Dataset, Floats, Ints, finite_matrix, make_dataset
+from survsieve.data.adjustment import Adjustment
 from survsieve.errors import InputError
 
 MIN_SAMPLES = 5
@@ -50,20 +51,12 @@ def _standardize(values: Floats, magnitude: Floats | float) -> tuple[Floats, Flo
 
 def observe(data: Dataset, serial: bool = False) -> Observations:
     """Residuals of a regression on strata and adjusters. The outcome plays no part."""
-    columns = np.column_stack([data.X, data.adjust])
-    magnitude = np.abs(columns).max(axis=0)
-    strata = np.unique(data.strata)
-    for stratum in strata:
-        columns[data.strata == stratum] -= columns[data.strata == stratum].mean(axis=0)
-    residuals, lost = columns[:, : data.p], len(strata) - 1
-    if data.adjust.shape[1]:
-        adjust = _standardize(columns[:, data.p :], magnitude[data.p :])[0]
-        coef, _, rank, _ = np.linalg.lstsq(adjust, residuals, rcond=1e-10)
-        residuals, lost = residuals - adjust @ coef, lost + int(rank)
+    adjustment = Adjustment(data.adjust, data.strata)
+    residuals, lost = adjustment.remove(data.X.copy()), adjustment.rank - 1
     if data.n - lost < MIN_SAMPLES:
         spent = f", less {lost} spent on strata and adjusters" if lost else ""
         raise InputError(f"a network needs at least {MIN_SAMPLES} samples; there are {data.n}{spent}")
-    return Observations(*_standardize(residuals, magnitude[: data.p]), lost, serial)
+    return Observations(*_standardize(residuals, np.abs(data.X).max(axis=0)), lost, serial)
 
 
 def without_outcome(X: Any, adjust: Any = None, strata: Any = None) -> Dataset:

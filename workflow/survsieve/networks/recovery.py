@@ -9,10 +9,10 @@ import pandas as pd
 from survsieve.config.networks import RecoveryStudy
 from survsieve.data import Bools, Floats
 from survsieve.errors import InputError
-from survsieve.job import progress
 from survsieve.networks.api import estimate_network
 from survsieve.networks.observations import observe, without_outcome
 from survsieve.networks.result import upper
+from survsieve.progress import progress
 from survsieve.seeds import stream
 
 HUB_SIZE = 6  # a hub and its five targets

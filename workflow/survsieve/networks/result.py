@@ -39,7 +39,7 @@ def partial_correlations(precision: Floats) -> Floats:
 
 
 @dataclass(frozen=True)
-class Estimate:
+class EdgeWeights:
     """What an estimator returns."""
 
     weight: Floats  # per pair

@@ -6,8 +6,8 @@ from pathlib import Path
 import networkx as nx
 import pandas as pd
 
+from survsieve.io.atomic import atomic
 from survsieve.io.tsv import read_table
-from survsieve.job import atomic
 from survsieve.networks.result import Network
 
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")

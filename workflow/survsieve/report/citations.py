@@ -1,4 +1,4 @@
-"""What the Methods paragraph calls each method and penalty, and whom it credits."""
+"""What the Methods paragraph calls each penalty, and whom it credits. Methods bring their own citations."""
 
 REFERENCES = {
     "cox": "Cox DR (1972). Regression models and life-tables. J R Stat Soc B 34:187-220.",
@@ -16,22 +16,6 @@ REFERENCES = {
     "properties. J Am Stat Assoc 96:1348-1360.",
     "mcp": "Zhang CH (2010). Nearly unbiased variable selection under minimax concave penalty. "
     "Ann Stat 38:894-942.",
-    "cv": "Friedman J, Hastie T, Tibshirani R (2010). Regularization paths for generalized linear models via "
-    "coordinate descent. J Stat Softw 33:1-22.",
-    "pcvl": "Ternès N, Rotolo F, Michiels S (2016). Empirical extensions of the lasso penalty to reduce the "
-    "false discovery rate in high-dimensional Cox regression models. Stat Med 35:2561-2573.",
-    "ebic": "Chen J, Chen Z (2008). Extended Bayesian information criteria for model selection with large "
-    "model spaces. Biometrika 95:759-771.",
-    "stability": "Meinshausen N, Bühlmann P (2010). Stability selection. J R Stat Soc B 72:417-473.",
-    "cpss": "Shah RD, Samworth RJ (2013). Variable selection with error control: another look at stability "
-    "selection. J R Stat Soc B 75:55-80.",
-    "ipss": "Melikechi O, Miller JW (2024). Integrated path stability selection. arXiv:2403.15877.",
-    "knockoff": "Candès E, Fan Y, Janson L, Lv J (2018). Panning for gold: model-X knockoffs for high "
-    "dimensional controlled variable selection. J R Stat Soc B 80:551-577.",
-    "crt": "Liu M, Katsevich E, Janson L, Ramdas A (2022). Fast and powerful conditional randomization testing "
-    "via distillation. Biometrika 109:277-293.",
-    "pls": "Mehmood T, Liland KH, Snipen L, Sæbø S (2012). A review of variable selection methods in partial "
-    "least squares regression. Chemometr Intell Lab Syst 118:62-69.",
     "harrell": "Harrell FE, Califf RM, Pryor DB, Lee KL, Rosati RA (1982). Evaluating the yield of medical "
     "tests. JAMA 247:2543-2546.",
     "uno": "Uno H, Cai T, Pencina MJ, D'Agostino RB, Wei LJ (2011). On the C-statistics for evaluating overall "
@@ -51,22 +35,4 @@ PENALTIES = {
     "alasso": "the adaptive lasso",
     "scad": "the SCAD penalty",
     "mcp": "the minimax concave penalty",
-}
-
-# A phrase and its reference, by method. A method that is not here appears under its name, with its settings.
-RULES = {
-    **dict.fromkeys(["cv", *PENALTIES], ("the cross-validation optimum", "cv")),
-    "cv_1se": ("cross-validation with the one-standard-error rule", "cv"),
-    "pcvl": ("the penalized cross-validated log-likelihood", "pcvl"),
-    "ebic": ("the extended BIC", "ebic"),
-    "ebic_g2": ("the extended BIC at gamma = 1 - ln n / (2 ln p), rounded up", "ebic"),
-    "ebic_refit": ("the extended BIC of unpenalized refits", "ebic"),
-    "stability": ("stability selection", "stability"),
-    "cpss": ("complementary pairs stability selection", "cpss"),
-    "ipss": ("integrated path stability selection", "ipss"),
-    "knockoff": ("model-X knockoffs with an estimated covariance", "knockoff"),
-    "crt": ("a distilled conditional randomization test with an estimated feature distribution", "crt"),
-    "enet_budget": ("the elastic net at a fixed budget", "enet"),
-    "alasso_budget": ("the adaptive lasso at a fixed budget", "alasso"),
-    "pls": ("votes on variable importance in partial least squares", "pls"),
 }

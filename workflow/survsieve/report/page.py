@@ -8,7 +8,7 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from survsieve.job import read_json
+from survsieve.io.atomic import read_json
 
 
 def render(folders: Iterable[str | Path], settings: str) -> str:

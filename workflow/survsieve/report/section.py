@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 from matplotlib.figure import Figure
 
-from survsieve.job import write_json
+from survsieve.io.atomic import write_json
 
 MAX_ROWS = 300
 

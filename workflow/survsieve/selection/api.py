@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from survsieve.config.methods import Method, parse_method
+from survsieve.config.methods import Method
 from survsieve.data import Ints, make_dataset
-from survsieve.selection.choice import Arrays, Choice
+from survsieve.selection.choice import Choice
+from survsieve.selection.fits import Fit
+from survsieve.selection.registry import parse_method
 from survsieve.selection.run import choose, run_fit
 
 if TYPE_CHECKING:
@@ -20,7 +22,7 @@ if TYPE_CHECKING:
 class Selection:
     method: Method
     choice: Choice
-    fit: Arrays
+    fit: Fit
     names: NDArray[np.str_] | None = None  # of all features
 
     @property
@@ -70,7 +72,36 @@ def select(
     seed: int = 1,
     **settings: Any,
 ) -> Selection:
-    """Select features with one method. `settings` are that method's keys, as in a config."""
+    """Select features with one method.
+
+    Parameters
+    ----------
+    X : array or DataFrame, samples x features
+    y : array
+        For Cox, `sksurv.util.Surv.from_arrays(event, time)`; else a vector.
+    method : str
+        Any method of the config.
+    family : "cox", "gaussian" or "binomial"
+    ties : "breslow" or "efron"
+    adjust : array or DataFrame, optional
+        Columns that are always in the model and never penalized; text becomes indicators.
+    strata : array or DataFrame, optional
+        Labels of groups that each get their own baseline.
+    seed : int
+    **settings
+        The method's keys, as in a config, such as `fdr`.
+
+    Returns
+    -------
+    Selection
+        `selected` holds column positions, `table` the evidence, and `note` the guarantee.
+
+    Examples
+    --------
+    >>> X = np.random.default_rng(0).normal(size=(100, 20))
+    >>> select(X, X[:, 3] - X[:, 7], family="gaussian", fdr=0.05).selected
+    array([3, 7])
+    """
     rule = parse_method({"method": method, **settings})
     data = make_dataset(X, y, family, adjust, strata, ties)
     rule.require_family(family)

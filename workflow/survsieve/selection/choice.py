@@ -1,17 +1,14 @@
-"""What passes from a fit to a rule, and what a rule returns."""
+"""What a rule returns, and the fits that several rules read."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from survsieve.data import Ints
-
-# Keys that start with DETAIL serve only tables and figures. Simulations do not store them, so a rule must
-# choose without them.
-Arrays = dict[str, NDArray[Any]]
-DETAIL = "detail_"
+from survsieve.data import Floats, Ints
+from survsieve.models.path import Path
+from survsieve.selection.fits import Fit
 
 
 @dataclass(frozen=True)
@@ -27,34 +24,50 @@ class Group:
 class Choice:
     selected: Ints  # column positions, the strongest evidence first
     direction: Ints  # for each, +1 if higher values go with a higher hazard, response or odds; else -1
-    evidence: Arrays = field(default_factory=dict)  # named columns, a value for each
+    evidence: dict[str, NDArray[Any]] = field(default_factory=dict)  # named columns, a value for each
     why_empty: str = ""  # shown only if nothing is selected
     settled: dict[str, float] = field(default_factory=dict)  # what the data decided, such as lambda
     groups: tuple[Group, ...] = ()  # findings beside `selected`
 
 
-def choose_point(fit: Arrays, point: int, why_empty: str, **settled: float) -> Choice:
-    """The model at one lambda of a fit that holds `describe_path`, ordered by entry into the path."""
-    signs = fit["signs"]
-    rows = np.flatnonzero(signs[:, point])
-    rows = rows[np.argsort((signs[rows] != 0).argmax(axis=1), kind="stable")]
-    evidence = {"entry_lambda": fit["lambdas"][(signs[rows] != 0).argmax(axis=1)]}
-    if DETAIL + "coef" in fit:
-        evidence["penalized_coef"] = fit[DETAIL + "coef"][rows, point]
-    settled["lambda"] = float(fit["lambdas"][point])
-    return Choice(fit["features"][rows], signs[rows, point], evidence, why_empty, settled)
+@dataclass(frozen=True, kw_only=True)
+class PathFit(Fit):
+    lambdas: Floats
+    features: Ints  # those that are ever selected
+    signs: Ints  # features x lambdas
+    coef: Floats | None = None
+
+    @classmethod
+    def of(cls, path: Path, points: int, **more: Any) -> Self:
+        """From the first points of a path."""
+        features, coef = path.compact()
+        signs, lambdas = np.sign(coef[:, :points]).astype(np.int8), path.lambdas[:points]
+        return cls(
+            lambdas=lambdas, features=features.astype(np.int32), signs=signs, coef=coef[:, :points], **more
+        )
+
+    @property
+    def sizes(self) -> Ints:
+        return np.count_nonzero(self.signs, axis=0)
+
+    def choose(self, point: int, why_empty: str, **settled: float) -> Choice:
+        """The model at one lambda, ordered by entry into the path."""
+        rows = np.flatnonzero(self.signs[:, point])
+        rows = rows[np.argsort((self.signs[rows] != 0).argmax(axis=1), kind="stable")]
+        evidence = {"entry_lambda": self.lambdas[(self.signs[rows] != 0).argmax(axis=1)]}
+        if self.coef is not None:
+            evidence["penalized_coef"] = self.coef[rows, point]
+        settled["lambda"] = float(self.lambdas[point])
+        return Choice(self.features[rows], self.signs[rows, point], evidence, why_empty, settled)
 
 
-def describe_path(path: Any, points: int) -> Arrays:
-    """The first points of a `Path`, as `choose_point` reads them."""
-    features, coef = path.compact()
-    return {
-        "lambdas": path.lambdas[:points],
-        "features": features.astype(np.int32),
-        "signs": np.sign(coef[:, :points]).astype(np.int8),
-        DETAIL + "coef": coef[:, :points],
-    }
+@dataclass(frozen=True)
+class Candidates(Fit):
+    """The features that a rule may still pick."""
+
+    features: Ints
+    direction: Ints
 
 
-def model_sizes(fit: Arrays) -> Ints:
-    return np.count_nonzero(fit["signs"], axis=0)
+def directions(effects: Floats) -> Ints:
+    return np.where(effects < 0, -1, 1).astype(np.int8)

@@ -16,9 +16,27 @@ from survsieve.selection.api import select
 class Selector(SelectorMixin, BaseEstimator):
     """`survsieve.select` as a scikit-learn feature selector.
 
-    With `family="auto"`, a structured y is a survival outcome, one with two values is binary and any other is
-    continuous. `fdr` and `penalty` are the method's keys of those names, and `settings` holds any others; None
-    leaves the method's default. After `fit`, `selection_` is the `Selection`, with its table and guarantee.
+    Parameters
+    ----------
+    method, ties, seed
+        As in `select`.
+    family : str
+        With "auto", a structured y is a survival outcome, one with two values is binary and any other continuous.
+    fdr, penalty : optional
+        The method's keys of those names; None leaves its default.
+    settings : dict, optional
+        Any other keys of the method.
+
+    Attributes
+    ----------
+    selection_ : Selection
+        After `fit`: the list, with its table and guarantee.
+
+    Examples
+    --------
+    >>> X = np.random.default_rng(0).normal(size=(100, 20))
+    >>> Selector(fdr=0.05).fit_transform(X, X[:, 3] - X[:, 7]).shape
+    (100, 2)
     """
 
     def __init__(

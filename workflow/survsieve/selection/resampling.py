@@ -18,7 +18,7 @@ def dealt(data: Dataset, count: int, generator: np.random.Generator) -> Ints:
 
 
 def assign_folds(data: Dataset, folds: int, generator: np.random.Generator) -> Ints:
-    data.require_events(folds, f"{folds}-fold cross-validation")
+    data.outcome.require_information(folds, f"{folds}-fold cross-validation")
     assignment = np.empty(data.n, np.int64)
     assignment[dealt(data, 1, generator)[0]] = np.arange(data.n) % folds
     return assignment
@@ -26,7 +26,7 @@ def assign_folds(data: Dataset, folds: int, generator: np.random.Generator) -> I
 
 def complementary_halves(data: Dataset, count: int, generator: np.random.Generator) -> tuple[Bools, Bools]:
     """Two membership matrices of `count` rows each; matching rows are disjoint and hold n // 2 samples."""
-    data.require_events(8, "subsampling")
+    data.outcome.require_information(8, "subsampling")
     shuffles = dealt(data, count, generator)
     if data.n % 2:
         sits_out = np.arange(data.n) == generator.integers(data.n, size=(count, 1))

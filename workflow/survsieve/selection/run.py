@@ -1,38 +1,26 @@
-"""The two calls through which the API, simulations and cohorts all reach a method."""
+"""The calls through which the API, simulations and cohorts all reach a method."""
 
-from collections.abc import Iterable
-
-import numpy as np
-
-from survsieve.config.fits import Fit
-from survsieve.config.methods import Method
+from survsieve.config.methods import FitSettings, Method
 from survsieve.data import Dataset
+from survsieve.errors import Failure, attempt
 from survsieve.lookup import resolve
-from survsieve.models.threads import one_thread
+from survsieve.models.linalg.threads import one_thread
 from survsieve.seeds import stream
-from survsieve.selection.choice import Arrays, Choice
+from survsieve.selection.choice import Choice
+from survsieve.selection.fits import Fit
 
 
-def run_fit(data: Dataset, settings: Fit, seed: int, *purpose: object) -> Arrays:
+def run_fit(data: Dataset, settings: FitSettings, seed: int, *purpose: object) -> Fit:
     """Resampling depends on the seed, the purpose and the kind of fit, never on a method's name."""
-    fitter = resolve(settings.fitter)
     with one_thread():
-        arrays = fitter(data, settings, stream(seed, "resampling", settings.kind, *purpose))
-    return {key: np.asarray(values) for key, values in arrays.items()}
+        return resolve(settings.fitter)(data, settings, stream(seed, "resampling", settings.kind, *purpose))
 
 
-def choose(fit: Arrays, method: Method) -> Choice:
+def try_fit(data: Dataset | Failure, settings: FitSettings, seed: int, *purpose: object) -> Fit | Failure:
+    """One of many fits, in brief. Its failure is a result."""
+    fit = data if isinstance(data, Failure) else attempt(run_fit, data, settings, seed, *purpose)
+    return fit if isinstance(fit, Failure) else fit.brief()
+
+
+def choose(fit: Fit, method: Method) -> Choice:
     return resolve(method.chooser)(fit, method)
-
-
-def run_methods(data: Dataset, methods: Iterable[Method], seed: int, *purpose: object) -> dict[str, Choice]:
-    """Several methods on one data set, each shared fit made once."""
-    fits: dict[str, Arrays] = {}
-    choices = {}
-    for method in methods:
-        method.require_family(data.family)
-        settings = method.fit
-        if settings.id not in fits:
-            fits[settings.id] = run_fit(data, settings, seed, *purpose)
-        choices[method.name] = choose(fits[settings.id], method)
-    return choices

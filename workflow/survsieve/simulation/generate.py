@@ -4,6 +4,7 @@ import numpy as np
 
 from survsieve.config.simulations import DESIGNS, Scenario
 from survsieve.data import Dataset, Floats, Ints, make_dataset, survival_array
+from survsieve.data.outcomes.families import FAMILIES
 from survsieve.errors import InputError
 from survsieve.lookup import resolve
 from survsieve.seeds import stream
@@ -82,14 +83,17 @@ def _with_neighbours(X: Floats, count: int, least: float, generator: np.random.G
 
 
 def _outcome(predictor: Floats, scenario: Scenario, generator: np.random.Generator) -> np.ndarray:
-    noise = float(scenario.family == "gaussian") if scenario.noise is None else scenario.noise
+    kind = FAMILIES[scenario.family]
+    noise = float(kind.has_variance) if scenario.noise is None else scenario.noise
     predictor = predictor + noise * generator.standard_normal(scenario.n)
-    if scenario.family == "gaussian":
-        return predictor
-    if scenario.family == "binomial":
-        return predictor + generator.logistic(size=scenario.n) > 0
-    # Logs, because exp(-predictor) can leave the float range.
-    log_time = np.log(generator.standard_exponential(scenario.n)) - predictor
+    drawn = kind.draw(predictor, generator)
+    return _censored(drawn, predictor, scenario, generator) if kind.timed else drawn
+
+
+def _censored(
+    log_time: Floats, predictor: Floats, scenario: Scenario, generator: np.random.Generator
+) -> np.ndarray:
+    """In logs, because exp(-predictor) can leave the float range."""
     log_censoring = np.log(generator.standard_exponential(scenario.n))
     if scenario.censored is None:
         log_censoring += np.log(generator.uniform(1, scenario.L, scenario.n)) - predictor

@@ -8,11 +8,12 @@ import numpy as np
 
 from survsieve.config.methods import Method
 from survsieve.data import Ints
-from survsieve.job import read_json, write_json
-from survsieve.selection.choice import Arrays
+from survsieve.errors import Failure
+from survsieve.io.atomic import read_json, write_json
+from survsieve.selection.fits import Fit
 from survsieve.selection.run import choose
 
-Lists = Sequence[Ints | str]  # per rerun, a list or the reason why there is none
+Lists = Sequence[Ints | Failure]  # per rerun
 RATES = {"repeats": "return_rate", "nested": "fold_rate"}
 COLUMNS = (
     *("method", "selected", "repeats", "repeat_min", "repeat_max", "always_return", "permutations"),
@@ -28,12 +29,14 @@ COLUMNS = (
 )
 
 
-def lists_of(fits: Iterable[Arrays | str], method: Method) -> Lists:
-    return [fit if isinstance(fit, str) else choose(fit, method).selected.astype(np.int64) for fit in fits]
+def lists_of(fits: Iterable[Fit | Failure], method: Method) -> Lists:
+    return [
+        fit if isinstance(fit, Failure) else choose(fit, method).selected.astype(np.int64) for fit in fits
+    ]
 
 
 def _completed(lists: Lists) -> list[Ints]:
-    return [genes for genes in lists if not isinstance(genes, str)]
+    return [genes for genes in lists if not isinstance(genes, Failure)]
 
 
 def agreement(selected: Sequence[int], others: Mapping[str, Sequence[int]]) -> list[str]:
@@ -76,7 +79,7 @@ def summarize(selected: Sequence[int], reruns: Mapping[str, Lists]) -> dict[str,
             "noise_nonempty": sum(size > 0 for size in sizes),
             "noise_as_long": sum(size >= len(selected) for size in sizes),
         }
-    failures = [reason for lists in reruns.values() for reason in lists if isinstance(reason, str)]
+    failures = [genes.reason for lists in reruns.values() for genes in lists if isinstance(genes, Failure)]
     return row | {"failed_reruns": len(failures), "first_failure": failures[0] if failures else ""}
 
 

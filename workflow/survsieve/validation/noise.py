@@ -4,14 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from survsieve.data import Dataset, Floats, Ints
-
-
-def stratum_means(values: Floats, strata: Ints) -> Floats:
-    """For each row, the mean of its stratum."""
-    _, codes, counts = np.unique(strata, return_inverse=True, return_counts=True)
-    shares = (codes == np.arange(len(counts))[:, None]) / counts[:, None]
-    return (shares @ values)[codes]
+from survsieve.data import Dataset
+from survsieve.data.adjustment import Adjustment
 
 
 def permute_outcome(data: Dataset, generator: np.random.Generator) -> Dataset:
@@ -24,10 +18,7 @@ def permute_outcome(data: Dataset, generator: np.random.Generator) -> Dataset:
     donor[np.argsort(data.strata, kind="stable")] = np.lexsort((generator.random(data.n), data.strata))
     X = data.X
     if data.adjust.shape[1]:
-        centred = data.adjust - stratum_means(data.adjust, data.strata)
-        # Rounding leaves a trace of an adjuster that the strata determine, which must not be scaled up.
-        spread = centred.std(axis=0)
-        centred /= np.where(spread > 1e-10 * np.abs(data.adjust).max(axis=0), spread, np.inf)
-        X = (centred[donor] - centred) @ (np.linalg.pinv(centred, rcond=1e-10) @ data.X)
+        basis = Adjustment(data.adjust, data.strata).basis
+        X = (basis[donor] - basis) @ (basis.T @ data.X)
         X += data.X
-    return replace(data, X=X, y=data.y[donor], event=data.event[donor], adjust=data.adjust[donor])
+    return replace(data, X=X, outcome=data.outcome.take(donor), adjust=data.adjust[donor])

@@ -1,17 +1,16 @@
 """Fit a gene list on training samples, and predict others."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import brentq
-from scipy.special import expit
 
-from survsieve.config.fits import CvFit
 from survsieve.data import Dataset, Floats
+from survsieve.data.adjustment import stratum_means
 from survsieve.models.penalized import prepare
 from survsieve.models.refit import Refitter
+from survsieve.selection.cv.rules import CrossValidatedPath
+from survsieve.selection.cv.settings import CvFit
 from survsieve.selection.run import run_fit
-from survsieve.validation.noise import stratum_means
 
 EVENTS_PER_GENE = 10  # with fewer, an unpenalized fit overfits
 RIDGE = CvFit.model_validate({"penalty": "ridge", "folds": 5, "n_lambdas": 40})
@@ -27,16 +26,17 @@ class Prediction:
 
 def coefficients(data: Dataset, seed: int) -> tuple[Floats, bool]:
     """For all features and then the adjusters, and whether it took the ridge penalty."""
-    data.require_events(1, "fitting a list")
+    data.outcome.require_information(1, "fitting a list")
     if data.p + data.adjust.shape[1] == 0:
         return np.empty(0), False
-    if data.p * EVENTS_PER_GENE <= data.information:
+    if data.p * EVENTS_PER_GENE <= data.outcome.information:
         refit = Refitter(data).fit(np.arange(data.p))
         if refit.converged or not data.p:
             return refit.coef, False
     tuned = run_fit(data, RIDGE, seed, "prediction")
+    assert isinstance(tuned, CrossValidatedPath)
     model = prepare(data, RIDGE)
-    path = model.restore(model.problem().solve(tuned["lambdas"][: tuned["deviance"].argmin() + 1]))
+    path = model.restore(model.problem().solve(tuned.lambdas[: tuned.deviance.argmin() + 1]))
     last = path.solved - 1
     return np.concatenate([path.coef[:, last], path.adjust_coef[: data.adjust.shape[1], last]]), True
 
@@ -52,10 +52,9 @@ def predict(train: Dataset, test: Dataset, horizon: float, seed: int) -> Predict
     expected, group = np.empty(test.n), np.full(test.n, np.nan)
     for stratum in np.unique(test.strata):
         rows, peers = test.strata == stratum, train.strata == stratum
-        if not _gives_baseline(train, peers, horizon):
+        if not train.outcome.take(peers).gives_baseline(horizon):
             peers = np.ones(train.n, bool)
-        reference = replace(train, X=train.X[:, :0]).take(peers)
-        expected[rows] = _expected(reference, fitted[peers], score[rows], horizon)
+        expected[rows] = train.outcome.take(peers).expected(fitted[peers], score[rows], horizon)
         if np.ptp(fitted[peers]) > 0:
             group[rows] = score[rows] > np.median(fitted[peers])
     return Prediction(score, expected, group, ridge)
@@ -75,26 +74,3 @@ def _centred(train: Dataset, test: Dataset) -> tuple[Floats, Floats]:
         varies = spread > 1e-10 * np.abs(new).max(axis=0)
         other[~seen] = centred * own.std(axis=0) / np.where(varies, spread, np.inf)
     return own, other
-
-
-def _gives_baseline(train: Dataset, rows: np.ndarray, horizon: float) -> bool:
-    if not rows.any():
-        return False
-    if train.family == "cox":
-        return bool(train.y[rows].max() >= horizon)
-    return train.family == "gaussian" or bool(np.ptp(train.y[rows]) > 0)
-
-
-def _expected(reference: Dataset, fitted: Floats, score: Floats, horizon: float) -> Floats:
-    """Add the baseline that is most likely for the reference samples, given their fitted scores."""
-    if reference.family == "gaussian":
-        return score + np.mean(reference.y - fitted)
-    if reference.family == "binomial":
-        reach = np.abs(fitted).max() + 40
-        return expit(score + brentq(lambda shift: np.sum(expit(fitted + shift) - reference.y), -reach, reach))
-    # Breslow's cumulative hazard, in logs.
-    order = np.argsort(reference.y)
-    risk_sets = np.logaddexp.accumulate(fitted[order][::-1])[::-1]
-    deaths = reference.y[reference.event & (reference.y <= horizon)]
-    baseline = np.logaddexp.reduce(-risk_sets[np.searchsorted(reference.y[order], deaths)])
-    return -np.expm1(-np.exp(np.minimum(baseline + score, 10)))

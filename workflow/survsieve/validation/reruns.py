@@ -6,13 +6,13 @@ import numpy as np
 
 from survsieve.cohort.store import PreparedCohort
 from survsieve.config.evidence import Rerun
-from survsieve.config.fits import Fit
+from survsieve.config.methods import FitSettings
 from survsieve.data import Bools, Dataset
-from survsieve.errors import InputError
+from survsieve.errors import Failure
 from survsieve.seeds import stream
-from survsieve.selection.choice import DETAIL, Arrays
+from survsieve.selection.fits import Fit
 from survsieve.selection.resampling import assign_folds
-from survsieve.selection.run import run_fit
+from survsieve.selection.run import try_fit
 from survsieve.validation.noise import permute_outcome
 
 
@@ -23,7 +23,7 @@ def partitions(cohort: PreparedCohort, rerun: Rerun, seed: int) -> list[tuple[Bo
         from survsieve.validation.clinical import held_out  # pandas, which the other reruns do without
 
         return [held_out(cohort.clinical, rerun.holdout)]
-    count = min(rerun.count, data.information)
+    count = min(rerun.count, data.outcome.information)
     folds = assign_folds(data, max(count, 2), stream(seed, "outer folds"))
     return [(folds != fold, folds == fold) for fold in np.unique(folds)]
 
@@ -33,18 +33,11 @@ def noise_data(data: Dataset, seed: int, draw: int) -> Dataset:
 
 
 def fit_reruns(
-    cohort: PreparedCohort, rerun: Rerun, settings: Fit, seed: int, draws: Iterable[int]
-) -> list[Arrays | str]:
+    cohort: PreparedCohort, rerun: Rerun, settings: FitSettings, seed: int, draws: Iterable[int]
+) -> list[Fit | Failure]:
     """A fit per rerun, or the reason why it failed. `draws` is range(rerun.count), which may show progress."""
-    fits: list[Arrays | str] = []
-    for draw, data in zip(draws, _training_sets(cohort, rerun, seed), strict=False):
-        try:
-            fit = run_fit(data, settings, seed, rerun.kind, draw)
-        except InputError as error:
-            fits.append(str(error))
-        else:
-            fits.append({key: values for key, values in fit.items() if not key.startswith(DETAIL)})
-    return fits
+    training = zip(draws, _training_sets(cohort, rerun, seed), strict=False)
+    return [try_fit(data, settings, seed, rerun.kind, draw) for draw, data in training]
 
 
 def _training_sets(cohort: PreparedCohort, rerun: Rerun, seed: int) -> Iterator[Dataset]:

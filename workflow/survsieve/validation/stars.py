@@ -7,17 +7,16 @@ import pandas as pd
 from scipy.special import ndtr, stdtr
 
 from survsieve.cohort.store import PreparedCohort
-from survsieve.config.fits import PenaltySettings
+from survsieve.config.penalties import PenaltySettings
 from survsieve.data import Dataset, Floats, Ints
+from survsieve.models.linalg.threads import one_thread
 from survsieve.models.penalized import prepare
 from survsieve.models.refit import Refitter
-from survsieve.models.threads import one_thread
 from survsieve.validation.evidence import agreement
 from survsieve.validation.reruns import noise_data
 
 NOISE_LISTS = 50
 LEVELS = (0.05, 0.01, 0.001)
-RATIOS = {"cox": "hazard_ratio", "binomial": "odds_ratio"}
 TILE = 2048
 LASSO = PenaltySettings.model_validate({})
 
@@ -29,7 +28,7 @@ def wald_tests(refitter: Refitter, genes: Ints) -> pd.DataFrame | None:
         return None
     coef, error = fit.coef[: len(genes)], fit.standard_error[: len(genes)]
     z = -np.abs(coef) / np.where(error > 0, error, np.inf)
-    tail = stdtr(data.n - len(genes) - len(refitter.free), z) if data.family == "gaussian" else ndtr(z)
+    tail = stdtr(data.n - len(genes) - len(refitter.free), z) if data.outcome.has_variance else ndtr(z)
     return pd.DataFrame({"coef": coef, "se": error, "naive_p": 2 * tail})
 
 
@@ -80,7 +79,7 @@ def refit_tables(
     data, genes, rows = cohort.data, [], []
     with one_thread():
         refitter = Refitter(data)
-        short = {name: own for name, own in lists.items() if 0 < 2 * len(own) <= data.information}
+        short = {name: own for name, own in lists.items() if 0 < 2 * len(own) <= data.outcome.information}
         tests = {name: wald_tests(refitter, np.array(own)) for name, own in short.items()}
         noise = noise_stars(data, {len(own) for own in short.values()}, seed, draws)
         overall = mean_largest_correlation(data.X)
@@ -112,7 +111,7 @@ def _gene_rows(
 ) -> pd.DataFrame:
     names = pd.DataFrame({"feature": cohort.data.feature_names[own], "symbol": cohort.symbols[own]})
     table = names.join(tests)
-    if cohort.data.family in RATIOS:
-        table.insert(4, RATIOS[cohort.data.family], np.exp(tests["coef"]))
+    if ratio := cohort.data.outcome.labels.ratio:
+        table.insert(4, ratio, np.exp(tests["coef"]))
     table["stars"] = ["*" * sum(p < level for level in LEVELS) for p in tests["naive_p"]]
     return table.assign(also_selected_by=agreement(own, others))

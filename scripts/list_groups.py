@@ -1,9 +1,0 @@
-"""A cohort's groups of near copies as a table."""
-
-from survsieve.io.tsv import write_rows
-from survsieve.job import logged, read_json
-from survsieve.selection.listing import GROUP_COLUMNS
-
-with logged(snakemake.log[0]):
-    facts = read_json(snakemake.input.facts)
-    write_rows(snakemake.output.groups, GROUP_COLUMNS, facts["groups"])

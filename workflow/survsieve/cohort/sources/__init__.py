@@ -1,0 +1,1 @@
+"""Where a cohort's values come from: one module per kind."""

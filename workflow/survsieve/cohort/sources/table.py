@@ -1,0 +1,50 @@
+"""The user's own table of values."""
+
+import pandas as pd
+
+from survsieve.cohort.align import samples_are_rows
+from survsieve.cohort.sources.source import Measurements, Source
+from survsieve.errors import InputError
+from survsieve.io.files import listed
+from survsieve.io.geo.annotation import clean_symbols, symbol_column
+from survsieve.io.tables.matrix import read_labelled_matrix
+
+_SUMMARY_ROWS = ("total", "totals", "grand total", "sum", "mean", "average")
+
+
+class Table(Source):
+    def read(self) -> Measurements:
+        settings, file, clinical = self.settings, self.files["expression"], self.clinical
+        values, text = read_labelled_matrix(file, has_ids=True)
+        in_rows = samples_are_rows(values, clinical, settings)
+        if not in_rows and clinical is not None and _is_a_sample(text.columns[0], values.columns, clinical):
+            raise InputError(
+                f"{file} has no column of feature ids: it starts with the sample {text.columns[0]!r}"
+            )
+        if (
+            str(values.index[-1]).casefold() in _SUMMARY_ROWS
+            or values.columns[-1].casefold() in _SUMMARY_ROWS
+        ):
+            raise InputError(
+                f"{file} ends in a row or column of totals or means, which is neither gene nor sample; remove it"
+            )
+        found = Measurements(values.T if in_rows else values)
+        assumed = " (taken to be the shorter side; samples_in sets it)" * (
+            clinical is None and not settings.samples_in
+        )
+        found.notes.append(
+            f"Expression was read from {file}, with samples in {'rows' if in_rows else 'columns'}{assumed}."
+        )
+        others = list(text.columns[1:])
+        if not in_rows and (column := symbol_column(others)):
+            found.symbols = clean_symbols(text.iloc[:, 1 + others.index(column)])
+            others.remove(column)
+        if others:
+            found.notes.append(f"Its label columns {listed(others)} were not used.")
+        return found
+
+
+def _is_a_sample(name: str, samples: pd.Index, clinical: pd.DataFrame) -> bool:
+    return bool(name) and any(
+        name in set(cells) and cells.isin(samples).any() for _, cells in clinical.items()
+    )

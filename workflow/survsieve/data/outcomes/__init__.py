@@ -1,0 +1,1 @@
+"""One outcome type per family, each with its labels and its scores."""

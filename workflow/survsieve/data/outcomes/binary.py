@@ -1,0 +1,60 @@
+"""Cases and controls."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from survsieve.data.arrays import Bools, Floats, Ints, label_codes
+from survsieve.data.outcomes.estimates import Estimate, concordance
+from survsieve.data.outcomes.outcome import Labels, Outcome, vector
+from survsieve.errors import InputError
+
+
+@dataclass(frozen=True)
+class Binary(Outcome):
+    family, has_classes = "binomial", True
+    labels = Labels(
+        "logistic regression", "odds", ratio="odds_ratio", events="cases", information="samples in the rarer class",
+        predicted="probability", headline="auc", headline_name="AUC", chance=0.5, least=0.0, error="brier",
+        measures="the AUC within strata, the Brier score and calibration",
+    )  # fmt: skip
+
+    @classmethod
+    def of(cls, y: Any, ties: str) -> Self:
+        classes = label_codes(vector(y, cls.family), "y")
+        if classes.max() != 1:
+            raise InputError(f"the binomial family needs two classes in y; it has {classes.max() + 1}")
+        return cls(classes.astype(np.float64), classes == 1)
+
+    @staticmethod
+    def draw(predictor: Floats, generator: np.random.Generator) -> Bools:
+        return predictor + generator.logistic(size=len(predictor)) > 0
+
+    @property
+    def information(self) -> int:
+        return int(min(self.event.sum(), (~self.event).sum()))
+
+    def gives_baseline(self, horizon: float) -> bool:
+        return self.information > 0
+
+    def expected(self, fitted: Floats, score: Floats, horizon: float) -> Floats:
+        from scipy import optimize, special  # slow to load, and reading a config needs no score
+
+        reach = np.abs(fitted).max() + 40
+        intercept = optimize.brentq(
+            lambda shift: np.sum(special.expit(fitted + shift) - self.y), -reach, reach
+        )
+        return special.expit(score + intercept)
+
+    def headline(self, score: Floats, expected: Floats, baseline: Floats, blocks: Ints) -> Estimate:
+        """The AUC is the concordance if every case comes before every control."""
+        return concordance(1 - self.y, self.event, score, blocks)
+
+    def prediction_error(self, expected: Floats, strata: Ints, horizon: float) -> float:
+        return float(np.mean((self.y - expected) ** 2))
+
+    def observed(self, horizon: float) -> tuple[float, float, float]:
+        from scipy.stats import binomtest
+
+        return self.y.mean(), *binomtest(int(self.event.sum()), len(self.y)).proportion_ci(method="wilson")

@@ -1,0 +1,130 @@
+"""Times to an event, some of them censored."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from types import ModuleType
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from survsieve.data.arrays import Bools, Floats, Ints, finite_matrix
+from survsieve.data.outcomes.estimates import Estimate, concordance
+from survsieve.data.outcomes.outcome import Labels, Outcome
+from survsieve.errors import InputError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+TIES = ("breslow", "efron")
+
+
+@dataclass(frozen=True)
+class Survival(Outcome):
+    ties: str = "breslow"
+
+    family, timed = "cox", True
+    labels = Labels(
+        "Cox regression {cox} with {ties}'s handling of ties", "hazard", ratio="hazard_ratio", events="events",
+        information="events", predicted="risk by time {horizon:g}", headline="harrell_c",
+        headline_name="Harrell's C", chance=0.5, least=0.0, error="brier",
+        measures="Harrell's {harrell} and Uno's {uno} concordance and the time-dependent AUC within strata, the Brier "
+        "score {brier}, calibration, and Kaplan-Meier curves of risk groups split at the training median",
+    )  # fmt: skip
+
+    @classmethod
+    def of(cls, y: Any, ties: str) -> Self:
+        values = np.asarray(y)
+        names = values.dtype.names or ()
+        flags = [name for name in names if values.dtype[name] == np.bool_]
+        if len(names) != 2 or len(flags) != 1:
+            raise InputError(
+                "the cox family takes y as sksurv.util.Surv.from_arrays(event, time); "
+                "for a plain vector pass family='gaussian' or 'binomial'"
+            )
+        event = np.ascontiguousarray(values[flags[0]])
+        time = finite_matrix(values[names[1 - names.index(flags[0])]][:, None], "time")[:, 0]
+        if (time < 0).any():
+            raise InputError(f"time is negative in row {np.argmax(time < 0)}")
+        if not event.any():
+            raise InputError("there are no events: every sample is censored")
+        return cls(time, event, ties)
+
+    @staticmethod
+    def draw(predictor: Floats, generator: np.random.Generator) -> Floats:
+        return np.log(generator.standard_exponential(len(predictor))) - predictor
+
+    def columns(self) -> dict[str, NDArray[Any]]:
+        return {"time": self.y, "event": self.event.astype(int)}
+
+    def gives_baseline(self, horizon: float) -> bool:
+        return bool((self.y >= horizon).any())
+
+    def expected(self, fitted: Floats, score: Floats, horizon: float) -> Floats:
+        from sksurv.linear_model.coxph import BreslowEstimator
+
+        steps = (
+            BreslowEstimator()
+            .fit(np.maximum(fitted - fitted.max(), -600), self.event, self.y)
+            .cum_baseline_hazard_
+        )
+        return -np.expm1(
+            -steps.y[steps.x <= horizon].max(initial=0) * np.exp(np.minimum(score - fitted.max(), 50))
+        )
+
+    def headline(self, score: Floats, expected: Floats, baseline: Floats, blocks: Ints) -> Estimate:
+        return concordance(self.y, self.event, score, blocks)
+
+    def prediction_error(self, expected: Floats, strata: Ints, horizon: float) -> float:
+        return _scores().brier(self, expected, strata, horizon)
+
+    def observed(self, horizon: float) -> tuple[float, float, float]:
+        curve = self.curve()
+        point = curve[curve["time"] <= horizon].iloc[-1]
+        if self.y.max() < horizon and point["survival"] > 0:
+            return np.nan, np.nan, np.nan
+        return 1 - point["survival"], 1 - point["high"], 1 - point["low"]
+
+    def horizon(self, train: Bools, test: Bools, wanted: float | None) -> float:
+        return choose_horizon(self.y[train], self.y[test], wanted)
+
+    def scores_at(self, score: Floats, blocks: Ints, strata: Ints, horizon: float) -> dict[str, float]:
+        return {"horizon": horizon} | _scores().discrimination_at(self, score, blocks, strata, horizon)
+
+    def curve(self) -> pd.DataFrame:
+        return _scores().survival_curve(self)
+
+
+def _scores() -> ModuleType:
+    from survsieve.data.outcomes import survival_scores
+
+    return survival_scores
+
+
+def survival_array(event: Bools, time: Floats) -> NDArray[np.void]:
+    """The outcome in scikit-survival's layout, without its import time."""
+    outcome = np.empty(len(time), dtype=[("event", bool), ("time", float)])
+    outcome["event"], outcome["time"] = event, time
+    return outcome
+
+
+def choose_horizon(train: Floats, test: Floats, wanted: float | None) -> float:
+    """A time inside both follow-ups."""
+    end = min(train.max(), test.max())
+    if wanted is not None:
+        if not test.min() <= wanted < end:
+            raise InputError(
+                f"horizon {wanted:g} is outside the follow-up: it must be at least {test.min():.4g}, the first "
+                f"test time, and below {end:.4g}, where the training or test follow-up ends"
+            )
+        return wanted
+    # The last time is left out because a study that closes on one day censors many samples at it.
+    quartile = min(
+        np.quantile(times[times < times.max()], 0.75) if np.ptp(times) else 0 for times in (train, test)
+    )
+    if quartile <= 0:
+        return 0.0
+    step = 10.0 ** (math.floor(math.log10(quartile)) - 1)
+    return float(f"{math.floor(quartile / step + 1e-9) * step:.2g}")

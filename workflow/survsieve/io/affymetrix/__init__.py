@@ -1,0 +1,1 @@
+"""CEL and CDF files, and Bioconductor's packages for them."""

@@ -1,0 +1,1 @@
+"""GEO's series and platform files."""

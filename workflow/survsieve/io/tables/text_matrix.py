@@ -1,0 +1,90 @@
+"""Read the body of a delimited matrix block by block, so that memory holds little but the result."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from survsieve.data import Floats, Ints
+from survsieve.errors import InputError
+from survsieve.io.files import MAX_VALUES, require_values
+from survsieve.io.tables.cells import Row, ragged, split
+from survsieve.io.tables.numbers import not_a_number, to_numbers
+
+
+@dataclass(frozen=True)
+class Columns:
+    header: Row
+    labels: tuple[int, ...]  # the columns of text
+    delimiter: str = "\t"
+    decimal: str = "."
+
+    @cached_property
+    def numbers(self) -> Ints:
+        """The other columns."""
+        return np.delete(np.arange(len(self.header)), list(self.labels))
+
+
+def read_body(
+    body: Iterable[bytes], layout: Columns, first_line: int, file: str | Path
+) -> tuple[Row, Floats]:
+    """The label cells, row after row, and the numbers of every line that is not blank."""
+    width = len(layout.numbers)
+    # Room that is never written to takes no memory, and most files spend more than two bytes on a value.
+    store = np.empty((min(Path(file).stat().st_size // 2, MAX_VALUES) // width, width))
+    labels: Row = []
+    rows = 0
+    for block in body:
+        lines = block.count(b"\n")
+        require_values((rows + lines) * width, file)
+        if rows + lines > len(store):
+            full, store = store, np.empty((2 * (rows + lines), width))
+            store[:rows] = full[:rows]
+            del full
+        names, filled = _read_block(block, layout, store[rows : rows + lines], first_line, file)
+        labels += names
+        rows += filled
+        first_line += lines
+    return labels, store[:rows]
+
+
+def _read_block(
+    block: bytes, layout: Columns, values: Floats, first_line: int, file: str | Path
+) -> tuple[Row, int]:
+    """Fill the first rows of `values`, and return their labels and their number."""
+    width, mark = len(layout.header), re.escape(layout.delimiter)
+    lines = pc.split_pattern(pa.array([block.decode()], pa.large_string()), "\n").values
+    filled = np.flatnonzero(pc.match_substring_regex(lines, f'[^\\s"{mark}]'))
+    lines = lines.take(filled)
+    rows = pc.split_pattern(lines, layout.delimiter)
+    odd = pc.list_value_length(rows).to_numpy() != width
+    if b'"' in block:  # a delimiter inside quotes divides nothing
+        odd |= np.asarray(pc.match_substring_regex(lines, f'(^|{mark})"([^"]|"")*{mark}'))
+    cells, starts = rows.values, rows.offsets.to_numpy()[:-1].astype(np.int64)
+    if odd.any():
+        mended = [split([line], layout.delimiter)[0] for line in lines.filter(odd).to_pylist()]
+        for line, row in zip(filled[odd], mended, strict=True):
+            if len(row) < width or any(row[width:]):
+                raise ragged(file, first_line + line, len(row), width)
+        starts[odd] = len(cells) + width * np.arange(len(mended))
+        cells = pa.concat_arrays(
+            [cells, pa.array([cell for row in mended for cell in row[:width]], cells.type)]
+        )
+    text = cells.take((starts[:, None] + layout.numbers).ravel())
+    numbers, unreadable = to_numbers(text, layout.decimal)
+    for cell in np.flatnonzero(unreadable):
+        line, column = divmod(cell, values.shape[1])
+        where = f"line {first_line + filled[line]}, column {layout.header[layout.numbers[column]]!r}"
+        raise InputError(f"{file}, {where} holds {not_a_number(text[cell].as_py())}")
+    values.ravel()[: len(numbers)] = numbers
+    names = cells.take((starts[:, None] + np.array(layout.labels, int)).ravel()).to_pylist()
+    return [_unquoted(name.strip()) for name in names], len(filled)
+
+
+def _unquoted(cell: str) -> str:
+    return cell[1:-1].replace('""', '"').strip() if cell[:1] == cell[-1:] == '"' else cell

@@ -1,0 +1,1 @@
+"""Each family's loss, gradient and curvature, as kernels."""

@@ -1,0 +1,1 @@
+"""Dense linear algebra at the sizes that the solver meets."""

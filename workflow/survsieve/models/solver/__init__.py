@@ -1,0 +1,1 @@
+"""The one path solver, for every family and penalty."""

@@ -1,0 +1,221 @@
+"""The few columns that the solver holds in double precision, and the Cholesky factor of the active ones.
+
+A column lives in a slot. `order` lists the slots: first the active ones, in the factor's order and starting
+with the unpenalized, then the candidates that the last scan could not rule out, then the free slots.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from survsieve.data import Floats, Ints
+from survsieve.jit import inner_kernel, kernel
+from survsieve.models.likelihoods.likelihood import Likelihood, curvature, whiten
+from survsieve.models.linalg import cholesky
+from survsieve.models.linalg.vectors import clear, copy, padded
+from survsieve.models.solver.screening import QuantizedMatrix, scan_gradients
+
+ACTIVE, HELD, UNPENALIZED, WASTED, PAIRS = range(5)  # entries of `counts`
+MEMORY = 6  # steps that correct an old Hessian
+
+
+class Sample(NamedTuple):
+    """The rows of one fit, and the standardization of the features on them."""
+
+    rows: Ints  # the rows that the likelihood covers, then any that only get predictions
+    mean: Floats
+    inverse_scale: Floats  # 0 for a feature that is constant on these rows
+
+
+class WorkingSet(NamedTuple):
+    counts: Ints
+    order: Ints
+    feature: Ints  # by slot; unpenalized column c is feature p + c
+    columns: Floats  # by slot, standardized
+    weight: Floats  # by slot: the penalty weight
+    beta: Floats  # by slot
+    sign: Floats  # by slot: the orthant of an active coefficient
+    bound: Floats  # by slot: at least the size of a candidate's gradient
+    before_step: Floats  # by slot
+    previous: Floats  # by slot: the solution at the lambda before the last
+    pull: Floats  # by position: minus the gradient of the objective
+    step: Floats  # by position
+    cosines: Floats  # of the rotations that take a column out of the factor
+    pair_weights: Floats  # of the past steps, in the search direction
+    past_steps: Floats  # the last few, by position
+    past_changes: Floats  # what each did to the gradient
+    roots: Floats  # by position: the whitened columns
+    factor: Floats
+    predictor: Floats
+    residual: Floats
+    last_residual: Floats
+    scanned: Floats  # by feature
+    held: Ints  # by feature: 1 if it has a slot
+
+
+def allocate(capacity: int, n: int, p: int) -> WorkingSet:
+    width = padded(n)
+    weight, beta, sign, bound, before_step, previous, pull, step, cosines = np.zeros((9, capacity))
+    predictor, residual, last_residual = _aligned(3, width)
+    predictor[:] = residual[:] = last_residual[:] = 0.0
+    return WorkingSet(
+        np.zeros(5, np.int64),
+        np.arange(capacity),
+        np.zeros(capacity, np.int64),
+        _aligned(capacity, width),
+        weight,
+        beta,
+        sign,
+        bound,
+        before_step,
+        previous,
+        pull,
+        step,
+        cosines,
+        np.empty(MEMORY),
+        np.empty((MEMORY, capacity)),
+        np.empty((MEMORY, capacity)),
+        _aligned(capacity, width),
+        _aligned(capacity, padded(capacity) + 8),  # a power-of-two stride would thrash the cache
+        predictor,
+        residual,
+        last_residual,
+        np.empty(p, np.float32),
+        np.zeros(p, np.int8),
+    )
+
+
+def _aligned(rows: int, width: int) -> Floats:
+    """Rows start on cache lines; a vector load that straddles two costs double."""
+    buffer = np.empty(rows * width + 8)
+    start = -buffer.__array_interface__["data"][0] % 64 // 8
+    return buffer[start : start + rows * width].reshape(rows, width)
+
+
+def enlarge(old: WorkingSet, capacity: int) -> WorkingSet:
+    new = allocate(capacity, len(old.predictor), len(old.held))
+    for source, target in zip(old, new, strict=True):
+        target[tuple(slice(size) for size in source.shape)] = source
+    return new
+
+
+@kernel
+def restart(
+    ws: WorkingSet, unpenalized: Floats, rows: Ints, n: int, has_intercept: bool, scaling: Floats
+) -> None:
+    """Hold only the unpenalized columns, standardized; `scaling` gets their means and inverse scales."""
+    free, p = unpenalized.shape[1], len(ws.held)
+    for position in range(ws.counts[UNPENALIZED], ws.counts[HELD]):
+        ws.held[ws.feature[ws.order[position]]] = 0
+    ws.counts[ACTIVE] = ws.counts[HELD] = ws.counts[UNPENALIZED] = free
+    ws.counts[WASTED] = -1  # no Hessian yet
+    for slot in range(free):
+        column, mean, squares = ws.columns[slot], 0.0, 0.0
+        clear(column)
+        for i in range(len(rows)):
+            column[i] = unpenalized[rows[i], slot] - unpenalized[rows[0], slot]
+            mean += column[i] / n if i < n else 0.0
+        for i in range(n):
+            squares += (column[i] - mean) ** 2 / n
+        inverse = 1 / np.sqrt(squares) if squares > 0 else 0.0
+        intercept = has_intercept and slot == free - 1
+        for i in range(len(rows)):
+            column[i] = 1.0 if intercept else (column[i] - mean) * inverse
+        scaling[0, slot] = 0.0 if intercept else mean + unpenalized[rows[0], slot]
+        scaling[1, slot] = 1.0 if intercept else inverse
+        ws.feature[slot], ws.beta[slot] = p + slot, 0.0
+
+
+@inner_kernel
+def refresh_candidates(
+    ws: WorkingSet,
+    features: QuantizedMatrix,
+    sample: Sample,
+    weights: Floats,
+    n: int,
+    level: float,
+    slack: float,
+) -> bool:
+    """Hold every feature whose gradient may be within `slack` of entering. False if they do not fit."""
+    error = scan_gradients(features, sample.rows[:n], ws.residual, ws.scanned)
+    step, inverse_scale, scanned = features.step, sample.inverse_scale, ws.scanned
+    for j in range(len(weights)):
+        bound = (abs(scanned[j]) + error) * step[j] * inverse_scale[j]
+        scanned[j] = bound + slack - level * weights[j] if bound > 0 else -np.inf
+    for position in range(ws.counts[HELD] - 1, ws.counts[ACTIVE] - 1, -1):
+        j = ws.feature[ws.order[position]]
+        if scanned[j] < -0.2 * level:  # a near miss stays, as it would soon be loaded again
+            ws.held[j] = 0
+            ws.counts[HELD] -= 1
+            swap(ws.order, position, ws.counts[HELD])
+    for start in range(0, len(weights), 32):
+        if _any_positive(scanned[start : start + 32]):  # few are, so test a vector at a time
+            for j in range(start, min(start + 32, len(weights))):
+                if scanned[j] > 0 and not ws.held[j]:
+                    if ws.counts[HELD] == len(ws.order):
+                        return False
+                    _load(ws, features, sample, j, weights[j])
+    return True
+
+
+@inner_kernel
+def _any_positive(values: Floats) -> bool:
+    found = False
+    for i in range(len(values)):
+        found |= values[i] > 0
+    return found
+
+
+@inner_kernel
+def _load(ws: WorkingSet, features: QuantizedMatrix, sample: Sample, j: int, weight: float) -> None:
+    slot = ws.order[ws.counts[HELD]]
+    ws.counts[HELD] += 1
+    ws.held[j], ws.feature[slot], ws.weight[slot], ws.bound[slot] = 1, j, weight, np.inf
+    ws.beta[slot] = ws.previous[slot] = 0.0
+    column, source = ws.columns[slot], features.X[:, j]
+    mean, inverse_scale = sample.mean[j], sample.inverse_scale[j]
+    for i in range(len(sample.rows)):
+        column[i] = (source[np.uint64(sample.rows[i])] - mean) * inverse_scale
+    clear(column[len(sample.rows) :])
+
+
+@inner_kernel
+def swap(order: Ints, first: int, second: int) -> None:
+    order[first], order[second] = order[second], order[first]
+
+
+@inner_kernel
+def refactor(ws: WorkingSet, likelihood: Likelihood, ridge: float) -> None:
+    """Renew the Hessian at the current point."""
+    curvature(likelihood)
+    for position in range(ws.counts[ACTIVE]):
+        whiten(likelihood, ws.columns[ws.order[position]], ws.roots[position])
+    cholesky.gram(ws.factor, ws.roots, ws.counts[ACTIVE])
+    for position in range(ws.counts[ACTIVE]):
+        cholesky.eliminate(ws.factor, position, ridge * ws.weight[ws.order[position]])
+    ws.counts[WASTED] = ws.counts[PAIRS] = 0
+
+
+@inner_kernel
+def activate(ws: WorkingSet, likelihood: Likelihood, position: int, ridge: float, insist: bool) -> bool:
+    """Move a candidate into the factor. One that depends on the active columns enters only on insistence."""
+    size, slot = ws.counts[ACTIVE], ws.order[position]
+    whiten(likelihood, ws.columns[slot], ws.roots[size])
+    if not cholesky.append(ws.factor, ws.roots, size, ridge * ws.weight[slot]) and not insist:
+        return False
+    swap(ws.order, position, size)
+    ws.counts[PAIRS] = 0
+    ws.counts[ACTIVE] += 1
+    return True
+
+
+@inner_kernel
+def deactivate(ws: WorkingSet, position: int) -> None:
+    size, slot = ws.counts[ACTIVE], ws.order[position]
+    cholesky.remove(ws.factor, position, size, ws.cosines, ws.step)
+    for later in range(position, size - 1):
+        ws.order[later], ws.pull[later] = ws.order[later + 1], ws.pull[later + 1]
+        copy(ws.roots[later], ws.roots[later + 1])
+    ws.order[size - 1], ws.beta[slot], ws.bound[slot] = slot, 0.0, np.inf
+    ws.counts[ACTIVE] -= 1
+    ws.counts[PAIRS] = 0

@@ -1,0 +1,1 @@
+"""From observations to a weight for every pair of features."""

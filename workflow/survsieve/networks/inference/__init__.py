@@ -1,0 +1,1 @@
+"""The uncertainty of a network, and tests on it."""

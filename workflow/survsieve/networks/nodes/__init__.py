@@ -1,0 +1,1 @@
+"""Which features become a network's nodes."""

@@ -1,0 +1,82 @@
+"""Figures of out-of-sample predictions."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from survsieve.report.figures.style import panels
+
+GROUP_COLOURS = {"low": "#0072B2", "high": "#D55E00"}
+REFERENCE: dict[str, Any] = {"color": "#777777", "linestyle": "--", "linewidth": 0.9}
+
+
+def scores_figure(
+    scores: pd.DataFrame, key: str, label: str, chance: float, compared: bool, colours: Mapping[str, str]
+) -> Figure:
+    shown = [(key, label, chance), ("gain", f"gain in {label} over the clinical model", 0.0)][: 1 + compared]
+    figure, (row,) = panels(1, len(shown), width=3.4, height=0.25 * len(scores) + 0.2, sharey=True)
+    for axes, (column, title, reference) in zip(row, shown, strict=True):
+        axes.axvline(reference, **REFERENCE)
+        for height, (_, own) in enumerate(scores.iterrows()):
+            axes.plot(own[[f"{column}_low", f"{column}_high"]], [height] * 2, color=colours[own["method"]])
+            axes.plot(own[column], height, "o", color=colours[own["method"]], markersize=5)
+        axes.set(xlabel=title, ylim=(len(scores) - 0.5, -0.5))
+        axes.locator_params(axis="x", nbins=6)
+    row[0].set_yticks(range(len(scores)), scores["method"])
+    return figure
+
+
+def _grid(count: int, most: int, width: float, height: float) -> tuple[Figure, list[Axes]]:
+    rows = math.ceil(count / most)
+    figure, grid = panels(rows, math.ceil(count / rows), width, height)
+    for spare in grid.ravel()[count:]:
+        spare.remove()
+    return figure, list(grid.ravel()[:count])
+
+
+def calibration_figure(calibration: pd.DataFrame, colours: Mapping[str, str], what: str) -> Figure:
+    figure, grid = _grid(len(colours), 4, 2.0, 1.8)
+    values = calibration[["predicted", "low", "high"]].to_numpy(float)
+    ends = np.nanmin(values), np.nanmax(values)
+    for axes, (name, colour) in zip(grid, colours.items(), strict=True):
+        own = calibration[calibration["method"] == name]
+        axes.plot(ends, ends, **REFERENCE)
+        axes.vlines(own["predicted"], own["low"], own["high"], color=colour, linewidth=1)
+        axes.plot(own["predicted"], own["observed"], "o-", color=colour)
+        axes.set(title=name, aspect="equal", ylabel="observed")
+    figure.supxlabel(f"predicted {what}", fontsize="medium")
+    return figure
+
+
+def curves_figure(curves: pd.DataFrame) -> Figure:
+    methods = curves.groupby("method", sort=False)
+    figure, grid = _grid(len(methods), 3, 2.9, 2.4)
+    end = curves["time"].max()
+    ticks = [tick for tick in MaxNLocator(6, steps=[1, 2, 5, 10]).tick_values(0, end) if 0 <= tick <= end]
+    for axes, (name, own) in zip(grid, methods, strict=True):
+        for line, (group, colour) in enumerate(GROUP_COLOURS.items()):
+            curve = own[own["group"] == group]
+            axes.step(curve["time"], curve["survival"], where="post", color=colour)
+            axes.fill_between(
+                curve["time"], curve["low"], curve["high"], step="post", color=colour, alpha=0.15, lw=0
+            )
+            at_risk = np.append(curve["at_risk"], 0)[np.searchsorted(curve["time"], ticks)]
+            _number_row(axes, line, group, colour, dict(zip(ticks, at_risk, strict=True)))
+        axes.set(title=name, xticks=ticks, ylim=(0, 1.02), xlabel="time", ylabel="survival")
+    return figure
+
+
+def _number_row(axes: Axes, line: int, group: str, colour: str, at_risk: Mapping[float, float]) -> None:
+    style: dict[str, Any] = {"color": colour, "fontsize": "small", "textcoords": "offset points", "va": "top"}
+    drop = -32 - 10 * line
+    axes.annotate(f"{group} risk", (0, 0), (-6, drop), xycoords="axes fraction", ha="right", **style)
+    for time, count in at_risk.items():
+        axes.annotate(
+            f"{count:.0f}", (time, 0), (0, drop), xycoords=("data", "axes fraction"), ha="center", **style
+        )

@@ -1,0 +1,1 @@
+"""The text and tables of each part of the report."""

@@ -1,0 +1,115 @@
+"""What went into a cohort, what was left out, and whether its samples fall into batches."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from survsieve.cohort.components import FLAGGED_R2, MOST_VARIABLE
+from survsieve.config.preparation import SampleKeys
+from survsieve.data.covariates import folded
+from survsieve.report.figures.style import panels
+from survsieve.report.section import Section
+
+_MOST_COLUMNS = 15
+_GROUP_COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#000000")
+
+
+def add_preparation(section: Section, notes: Sequence[str], samples: pd.DataFrame) -> None:
+    section.heading("Samples and features")
+    section.text(" ".join(notes))
+    excluded = samples.loc[~samples["included"], ["sample", "reason"]]
+    if len(excluded):
+        section.table(excluded, f"Excluded samples ({len(excluded):,}).", folded=len(excluded) > 10)
+    if 5 * excluded["reason"].astype(str).str.contains("^not in the|missing$").sum() > len(samples):
+        section.finding(
+            f"{len(excluded):,} of {len(samples):,} samples were excluded; samples.tsv gives the reasons."
+        )
+
+
+def add_components(
+    section: Section,
+    scores: pd.DataFrame,
+    table: pd.DataFrame,
+    clinical: Mapping[str, list[Any]],
+    settings: SampleKeys,
+) -> None:
+    if table.empty:
+        return
+    section.heading("Principal components and clinical columns")
+    best = table.sort_values("r2", ascending=False).drop_duplicates("column")
+    section.figure(
+        _figure(scores, table, best.head(_MOST_COLUMNS), clinical),
+        "components",
+        f"Components of the most variable features (at most {MOST_VARIABLE:,}), with their shares of the variance. "
+        "Left: how much of each a clinical column explains (adjusted R²). Right: the samples, coloured by the "
+        "closest column. components.tsv has every column.",
+    )
+    in_model = set(map(folded, settings.adjust + settings.strata))
+    outcome = set(map(folded, settings.outcome_columns))
+    sentences, open_columns = [], []
+    for row in best[best["flagged"]].head(5).itertuples():
+        sentence = f"{row.column} explains {row.r2:.0%} of {row.component}"
+        if folded(row.column) in in_model:
+            sentences.append(f"{sentence}, and is in the model.")
+        elif folded(row.column) in outcome:
+            sentences.append(f"{sentence}, and is part of the outcome.")
+        else:
+            sentences.append(f"{sentence}, and is not in the model.")
+            open_columns.append(sentence)
+    section.text(
+        " ".join(sentences) or f"No clinical column clearly explains {FLAGGED_R2:.0%} of a leading component."
+    )
+    if open_columns:
+        section.finding(
+            f"Check for a batch: {'; '.join(open_columns)}. Genes can stand in for such a column unless it is "
+            "under strata or adjust."
+        )
+
+
+def _figure(
+    scores: pd.DataFrame, table: pd.DataFrame, best: pd.DataFrame, clinical: Mapping[str, list[Any]]
+) -> Figure:
+    figure, ((left, right),) = panels(1, 2, width=4.6, height=max(2.8, 0.24 * len(best)))
+    shares = table.groupby("component")["variance_share"].first()
+    grid = table.pivot(index="column", columns="component", values="r2").loc[best["column"]].fillna(0)
+    left.imshow(grid, cmap="Blues", vmin=0, vmax=1, aspect="auto")
+    for i, row in enumerate(grid.to_numpy()):
+        for j, value in enumerate(row):
+            left.text(
+                j, i, f"{value:.2f}", ha="center", va="center", color="white" if value > 0.6 else "black"
+            )
+    left.set_xticks(range(grid.shape[1]), [f"{name}\n{shares[name]:.1%}" for name in grid.columns])
+    left.set_yticks(range(len(grid)), [_short(name) for name in grid.index])
+    left.grid(False)
+    column, closest = best.iloc[0][["column", "component"]]
+    pair = sorted({closest, next((name for name in shares.index if name != closest), closest)})
+    _scatter(
+        figure, right, scores[pair[0]], scores[pair[-1]], pd.Series(clinical[column], name=_short(column))
+    )
+    right.set(xlabel=f"{pair[0]} ({shares[pair[0]]:.1%})", ylabel=f"{pair[-1]} ({shares[pair[-1]]:.1%})")
+    return figure
+
+
+def _scatter(figure: Figure, axes: Axes, x: pd.Series, y: pd.Series, values: pd.Series) -> None:
+    if pd.api.types.is_numeric_dtype(values) and values.nunique() > len(_GROUP_COLOURS):
+        figure.colorbar(axes.scatter(x, y, c=values, s=9, linewidths=0), label=str(values.name))
+        return
+    groups = values.value_counts().index[: len(_GROUP_COLOURS)]
+    points = [
+        axes.scatter(x[values == group], y[values == group], s=9, linewidths=0, color=colour)
+        for group, colour in zip(groups, _GROUP_COLOURS, strict=False)
+    ]
+    labels = [f"{group:g}" if isinstance(group, float) else _short(group) for group in groups]
+    if (rest := ~values.isin(groups)).any():
+        points.append(axes.scatter(x[rest], y[rest], s=9, linewidths=0, color="#bbbbbb"))
+        labels.append("other or missing")
+    axes.legend(
+        points, labels, title=str(values.name), loc="upper left", bbox_to_anchor=(1, 1), markerscale=2
+    )
+
+
+def _short(text: str) -> str:
+    return text if len(text) <= 30 else text[:29] + "…"

@@ -1,0 +1,1 @@
+"""Least squares at a fixed value of the penalty."""

@@ -1,0 +1,1 @@
+"""A conditional randomization test with a target false discovery rate."""

@@ -1,0 +1,163 @@
+"""The outcome model behind `crt`. It decides the power; a poor one does not by itself make false picks."""
+
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from scipy.linalg.lapack import dpotrf, dtrtri
+
+from survsieve.data import Bools, Dataset, Floats, Ints
+from survsieve.errors import InputError
+from survsieve.models.likelihoods.likelihood import losses, make_likelihood, row_order
+from survsieve.models.refit import Refitter, newton
+from survsieve.models.solver.problem import Design
+from survsieve.selection.crt.covariate_law import Covariates, describe
+from survsieve.selection.crt.model_search import Fitted, Space, criterion, search
+from survsieve.selection.resampling import canonical_order
+
+MAX_SIZE = 50
+LASSO_STARTS = (8, 16, 24)  # sizes of the lasso supports from which the search also starts
+PATIENCE = 4  # additions that may fail to pay before a search ends
+PATIENCE_WITHOUT = 2
+DISCOUNT = 2.0  # the first feature costs 2 ln p less this
+CROWDING = 2.5  # and each costs more by this share of the features per event
+TIE_BREAKS = 20
+SHARE = 0.05  # of all variance, from which a latent factor joins the adjusters
+DRIVER = 3.0  # or else this |z| against the outcome
+NOTHING = np.empty(0, np.int64)
+
+
+class Context(NamedTuple):
+    """A fitted model, as the test of a feature outside it needs it."""
+
+    wald: Floats  # z of its features
+    own: Floats  # per feature, the unit direction that it alone contributes
+    residual: Floats  # of unit length
+    basis: Floats  # orthonormal rows: `size` that span the features and the adjusting factors, then the other factors
+    size: int
+    from_factors: Floats  # each factor's weight in each row of the basis
+
+
+class WorkingModel:
+    def __init__(self, data: Dataset, generator: np.random.Generator) -> None:
+        untied = _untied(data, generator)
+        data = untied[0] if untied else data
+        if data.outcome.has_variance:
+            data = _with_values(data, (data.y - data.y.mean()) / (data.y.std() or 1.0))
+        order = row_order(data)
+        self._untied = [
+            (make_likelihood(other, rows), np.argsort(order)[rows])
+            for other, rows in zip(untied, map(row_order, untied), strict=True)
+        ]
+        self.covariates = covariates = describe(data, order)
+        drives = _drives(data, covariates)
+        self._drivers, self._other_factors = covariates.factors[drives], covariates.factors[~drives]
+        self._factor_rows = np.argsort(np.argsort(~drives, kind="stable"))
+        data = replace(data, adjust=np.column_stack([data.adjust, self._drivers.T[np.argsort(order)]]))
+        refitter, design = Refitter(data), Design(data)
+        limit = min(MAX_SIZE, data.p, data.outcome.information // 3, covariates.freedom // 4)
+        self._space = Space(
+            refitter.likelihood,
+            refitter.free,
+            covariates.genes,
+            design.features,
+            order,
+            design.features.step / covariates.length,
+            _costs(limit, data.outcome.information, data.p),
+            refitter.adjusters_diverge,
+        )
+        starts = [NOTHING, *_lasso_supports(design, limit)]
+        models = [search(self._space, start, NOTHING, PATIENCE) for start in starts]
+        best = min(models, key=partial(criterion, self._space.costs))
+        self.features, self.best = best.features, self._context(best)
+        self._used = set(best.features.tolist())
+
+    def without(self, barred: Ints) -> Context:
+        """The best model that uses none of some features.
+
+        It is sought afresh, because the rest of the best model was chosen to suit them and would flatter
+        them. That rest is used only if it wins by more than a feature costs, which suiting hardly explains.
+        """
+        if self._used.isdisjoint(barred.tolist()):
+            return self.best
+        rest = self.features[(self.features[:, None] != barred).all(axis=1)]
+        fresh = search(self._space, NOTHING, barred, PATIENCE_WITHOUT)
+        if set(rest.tolist()) <= set(fresh.features.tolist()):
+            return self._context(fresh)
+        pruned = search(self._space, rest, barred, 1)
+        costs = self._space.costs
+        return self._context(
+            pruned if criterion(costs, fresh) - criterion(costs, pruned) > costs[1] else fresh
+        )
+
+    def _context(self, model: Fitted) -> Context:
+        first, size = len(self._drivers), len(self._drivers) + len(model.features)
+        columns = np.concatenate([self._drivers, self.covariates.genes[model.features], self._other_factors])
+        weights = _orthonormalizer(columns)
+        basis = weights @ columns
+        own = weights[:size, first:size].T @ basis[:size]
+        own /= np.sqrt(np.square(own).sum(axis=1, keepdims=True))
+        residual = self._residual(model)
+        residual -= basis[:size] @ residual @ basis[:size]
+        length = np.sqrt(residual @ residual)
+        residual /= length if length > 1e-4 else np.inf  # a perfect fit leaves only rounding
+        factors = self._factor_rows + len(model.features) * (self._factor_rows >= first)
+        return Context(model.wald, own, residual, basis, size, weights.take(factors, axis=1))
+
+    def _residual(self, model: Fitted) -> Floats:
+        """Averaged over the ways in which ties were broken."""
+        if not self._untied:
+            return model.residual.copy()
+        predictor, mean = model.beta @ model.columns, np.zeros(len(model.residual))
+        for likelihood, rows in self._untied:
+            mean[rows] += losses(likelihood, predictor[None, rows])[1][0] / len(self._untied)
+        return mean
+
+
+def _orthonormalizer(rows: Floats) -> Floats:
+    """The lower triangle that does Gram-Schmidt to rows of unit length. A dependent row becomes nearly zero."""
+    gram = rows @ rows.T + 1e-12 * np.eye(len(rows))
+    return dtrtri(dpotrf(gram, lower=True)[0], lower=True)[0] if len(rows) else gram
+
+
+def _with_values(data: Dataset, y: Floats) -> Dataset:
+    return replace(data, outcome=replace(data.outcome, y=y))
+
+
+def _untied(data: Dataset, generator: np.random.Generator) -> list[Dataset]:
+    """Copies with tied times, censored ones too, in random orders; none if there are no ties.
+
+    Breslow and Efron keep a censored sample at risk through its whole interval, which blurs coarse times.
+    """
+    if not data.outcome.timed or len(np.unique(data.y)) == data.n:
+        return []
+    time = np.unique(data.y, return_inverse=True)[1]
+    rank = np.argsort(canonical_order(data))
+    return [_with_values(data, time + draws[rank]) for draws in generator.random((TIE_BREAKS, data.n))]
+
+
+def _costs(limit: int, events: int, p: int) -> Floats:
+    """A feature must gain about what the best of p nulls would, and more as the events per feature run out."""
+    steps = max(2 * np.log(p) - DISCOUNT, 4.0) * (1 + CROWDING * np.arange(limit) / events)
+    return np.concatenate([[0.0], np.cumsum(steps)])
+
+
+def _drives(data: Dataset, covariates: Covariates) -> Bools:
+    """Which latent factors are large, or plainly go with the outcome."""
+    if not len(covariates.factors):
+        return np.empty(0, bool)
+    null = Refitter(data)
+    residual = newton(null.likelihood, null.free, np.zeros(len(null.free)), 1e-6)[2]
+    along = np.abs(covariates.factors @ residual) * np.sqrt(data.n)
+    return (along > DRIVER * np.linalg.norm(residual)) | (covariates.variances > SHARE * data.p)
+
+
+def _lasso_supports(design: Design, limit: int) -> list[Ints]:
+    try:
+        problem = design.problem(tolerance=1e-3)
+        path = problem.solve(problem.grid(40, 0.02), max_size=min(LASSO_STARTS[-1], limit))
+    except InputError:  # no path, as when the adjusters separate the outcome; the empty start remains
+        return []
+    fitting = (np.flatnonzero(path.sizes <= min(size, limit)) for size in LASSO_STARTS)
+    return [path.support(point) for point in sorted({points[-1] for points in fitting if len(points)})]

@@ -1,0 +1,1 @@
+"""Penalized models tuned by cross-validation."""

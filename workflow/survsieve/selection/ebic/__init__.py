@@ -1,0 +1,1 @@
+"""Penalized models chosen by the extended BIC."""

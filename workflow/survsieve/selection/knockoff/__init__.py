@@ -1,0 +1,1 @@
+"""Model-X knockoffs."""

@@ -1,0 +1,1 @@
+"""Votes of partial least squares fits."""

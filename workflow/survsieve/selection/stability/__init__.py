@@ -1,0 +1,1 @@
+"""Selection by frequency over half-samples."""
