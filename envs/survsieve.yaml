@@ -26,3 +26,4 @@ dependencies:
       - tenacity==9.2.1
       - threadpoolctl==3.8.0
       - tqdm==4.70.2
+      - xlsxwriter==3.3.8

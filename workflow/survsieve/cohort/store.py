@@ -1,7 +1,7 @@
 """A prepared cohort, as the jobs after preparation read it."""
 
 import json
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
@@ -21,11 +21,19 @@ class PreparedCohort:
     symbols: NDArray[np.str_]  # per feature; empty where unknown
     clinical: dict[str, list[Any]]  # every clinical column, per included sample; None where missing
     notes: list[str]  # sentences on the source and on what preparation did, with counts
+    preparation: dict[str, Any] = field(default_factory=dict)  # as JSON: how new samples get this scale
+    time_unit: str = ""  # such as months; empty if unknown
+
+    @property
+    def names(self) -> NDArray[np.str_]:
+        """What a reader calls each feature: its symbol, or else its id."""
+        return np.where(self.symbols != "", self.symbols, self.data.feature_names)
 
 
 def save_cohort(file: str | Path, cohort: PreparedCohort) -> None:
     data, outcome = cohort.data, cohort.data.outcome
     facts: dict[str, Any] = {"family": outcome.family, "clinical": cohort.clinical, "notes": cohort.notes}
+    facts |= {"preparation": cohort.preparation, "time_unit": cohort.time_unit}
     facts["outcome"] = {name: value for name, value in vars(outcome).items() if name not in outcome.arrays}
     facts["covariates"] = [(covariate.name, covariate.levels) for covariate in data.covariates]
     arrays = {"X": data.X, "adjust": data.adjust, "strata": data.strata, "features": data.feature_names}
@@ -44,7 +52,8 @@ def load_cohort(file: str | Path) -> PreparedCohort:
         data = Dataset(
             stored["X"], outcome, stored["adjust"], stored["strata"], stored["features"], covariates
         )
-        return PreparedCohort(data, stored["samples"], stored["symbols"], facts["clinical"], facts["notes"])
+        told = (facts[name] for name in ("clinical", "notes", "preparation", "time_unit"))
+        return PreparedCohort(data, stored["samples"], stored["symbols"], *told)
 
 
 def load_names(file: str | Path) -> tuple[NDArray[np.str_], NDArray[np.str_]]:

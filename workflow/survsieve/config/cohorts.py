@@ -5,6 +5,7 @@ from typing import Self
 from pydantic import Field, model_validator
 
 from survsieve.config.arrays import ArrayKeys
+from survsieve.config.association import AssociationKeys
 from survsieve.config.base import Name
 from survsieve.config.evidence import EvidenceKeys
 from survsieve.config.methods import Methods
@@ -12,7 +13,7 @@ from survsieve.config.networks import CohortNetworkKeys
 from survsieve.config.preparation import Preparation, require_apart
 
 
-class Cohort(ArrayKeys, EvidenceKeys, CohortNetworkKeys, Preparation):
+class Cohort(ArrayKeys, AssociationKeys, EvidenceKeys, CohortNetworkKeys, Preparation):
     name: Name = Field(description="names the cohort's folder under results/cohorts")
     methods: Methods | None = Field(None, description="replaces the top-level list for this cohort")
 

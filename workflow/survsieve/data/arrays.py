@@ -12,8 +12,15 @@ Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
 
 
+def require_unmasked(values: Any, name: str) -> None:
+    """Converting a masked array would quietly use the values under its mask."""
+    if np.ma.isMaskedArray(values) and np.ascontiguousarray(np.ma.getmaskarray(values)).view(bool).any():
+        raise InputError(f"{name} has a missing (masked) value")
+
+
 def finite_matrix(values: Any, name: str) -> Floats:
     """A C-ordered float64 matrix, or an error that points at the first unusable cell."""
+    require_unmasked(values, name)
     try:
         matrix = np.ascontiguousarray(values, dtype=np.float64)
     except (TypeError, ValueError) as error:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
+from itertools import combinations
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from survsieve.data.arrays import Bools, Floats, Ints, finite_matrix, label_codes
+from survsieve.data.arrays import Bools, Floats, Ints, finite_matrix, label_codes, require_unmasked
 from survsieve.data.covariates import Covariate
 from survsieve.data.outcomes.families import FAMILIES
 from survsieve.data.outcomes.outcome import Outcome
@@ -65,9 +66,20 @@ class Dataset:
 
 
 def make_dataset(
-    X: Any, y: Any, family: str = "cox", adjust: Any = None, strata: Any = None, ties: str = "breslow"
+    X: Any,
+    y: Any,
+    family: str = "cox",
+    adjust: Any = None,
+    strata: Any = None,
+    ties: str = "breslow",
+    *,
+    entry: Any = None,
+    competing: Any = None,
+    case: Any = None,
 ) -> Dataset:
     """Check and convert what a caller holds: arrays or data frames, and for Cox an (event, time) array."""
+    given = {"X": X, "y": y, "adjust": adjust, "strata": strata, "entry": entry, "competing": competing}
+    _require_values(given)
     for name, value, known in (("family", family, FAMILIES), ("ties", ties, TIES)):
         if value not in known:
             raise InputError(f"{name} must be one of {', '.join(known)}, not {value!r}")
@@ -77,26 +89,38 @@ def make_dataset(
         raise InputError(f"at least 2 samples are needed; X has {n}")
     if matrix.shape[1] == 0:
         raise InputError("X has no features")
-    outcome, (adjusters, covariates), codes = (
-        FAMILIES[family].of(y, ties),
-        _adjusters(adjust, n),
-        _strata(strata, n),
-    )
+    kind = FAMILIES[family]
+    options = {"entry": entry, "competing": competing, "case": case}
+    options = {name: value for name, value in options.items() if value is not None}
+    if foreign := sorted(options.keys() - {own.name for own in fields(kind)}):
+        raise InputError(f"the {family} family takes no {foreign[0]}")
+    outcome, codes = kind.of(y, ties, **options), _strata(strata, n)
+    adjusters, covariates = _adjusters(adjust, n)
     for name, values in (("y", outcome.y), ("adjust", adjusters), ("strata", codes)):
         if len(values) != n:
             raise InputError(f"X has {n} samples but {name} has {len(values)}")
-    _require_same_index(X=X, y=y, adjust=adjust, strata=strata)
+    _require_same_index(given)
     features = np.array([str(name) for name in X.columns]) if hasattr(X, "columns") else None
     return Dataset(matrix, outcome, adjusters, codes, features, covariates)
 
 
-def _require_same_index(**tables: Any) -> None:
-    """Rows are matched by position, so the same labels in another order would pair the wrong samples."""
+def _require_values(given: dict[str, Any]) -> None:
+    for name, values in given.items():
+        few = isinstance(values, list | tuple) and 0 < len(values) < len(given["X"])
+        if isinstance(values, str) or (few and all(isinstance(one, str) for one in values)):
+            raise InputError(f"{name} takes a value per sample, not a column's name; pass table[{values!r}]")
+        require_unmasked(values, name)
+
+
+def _require_same_index(tables: dict[str, Any]) -> None:
+    """Rows are matched by position, so labels that overlap without being equal would pair the wrong samples."""
     indexed = [(name, table.index) for name, table in tables.items() if hasattr(table, "iloc")]
-    for name, index in indexed[1:]:
-        first, reference = indexed[0]
-        if not index.equals(reference) and set(index) == set(reference):
-            raise InputError(f"{first} and {name} list their samples in different orders; reindex {name}")
+    for (first, reference), (name, index) in combinations(indexed, 2):
+        if not index.equals(reference) and not set(index).isdisjoint(reference):
+            fault = (
+                "their samples in different orders" if set(index) == set(reference) else "different samples"
+            )
+            raise InputError(f"{first} and {name} list {fault}; reindex {name}")
 
 
 def _adjusters(adjust: Any, n: int) -> tuple[Floats, tuple[Covariate, ...]]:

@@ -28,6 +28,8 @@ def path(
     ties: str = "breslow",
     adjust: Any = None,
     strata: Any = None,
+    entry: Any = None,
+    case: Any = None,
     penalty_weights: Any = None,
     **settings: Any,
 ) -> Path:
@@ -37,7 +39,7 @@ def path(
 
     Parameters
     ----------
-    X, y, family, ties, adjust, strata
+    X, y, family, ties, adjust, strata, entry, case
         As in `select`.
     lambdas : array, optional
         In decreasing order; glmnet's grid if left out.
@@ -58,7 +60,7 @@ def path(
     array([0, 1])
     """
     options = parse(PathSettings, settings)
-    data = make_dataset(X, y, family, adjust, strata, ties)
+    data = make_dataset(X, y, family, adjust, strata, ties, entry=entry, case=case)
     grid = None if lambdas is None else _checked_lambdas(lambdas)
     with one_thread():
         if penalty_weights is None:

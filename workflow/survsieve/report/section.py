@@ -1,7 +1,7 @@
 """One part of the report: a folder of figures, with their order and text in section.json."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import pandas as pd
 from matplotlib.figure import Figure
@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from survsieve.io.atomic import write_json
 
 MAX_ROWS = 300
+Question = Literal["any", "genes", "signals", "unique", "prediction"]
 
 
 def number(value: Any) -> str:
@@ -26,10 +27,23 @@ class Section:
         self.folder = Path(folder)
         self.folder.mkdir(parents=True, exist_ok=True)
         self._content: dict[str, Any] = {"chapter": chapter, "findings": [], "blocks": []}
+        self._content |= {"answers": [], "warnings": [], "methods": []}
 
     def finding(self, text: str) -> None:
         """A sentence for the top of the report."""
         self._content["findings"].append(text)
+
+    def answer(self, question: Question, text: str) -> None:
+        """A plain sentence or two for the first screen, under one of a cohort's five questions."""
+        self._content["answers"].append({"question": question, "text": text})
+
+    def warning(self, text: str) -> None:
+        """What undermines the answers, and so stands before them."""
+        self._content["warnings"].append(text)
+
+    def methods(self, text: str, **references: str) -> None:
+        """A paragraph of the Methods text. It cites by {key}, a key of `references` or of the common ones."""
+        self._content["methods"].append({"text": text, "references": references})
 
     def heading(self, text: str) -> None:
         self._add("heading", text=text)
@@ -46,12 +60,15 @@ class Section:
             "table", columns=[str(name) for name in table.columns], rows=rows, caption=caption, folded=folded
         )
 
-    def figure(self, figure: Figure, name: str, caption: str) -> None:
-        """Saved as name.png and name.pdf, without dates, so that equal results give equal files."""
+    def figure(self, figure: Figure, name: str, caption: str, lead: bool = False) -> None:
+        """Saved as name.png and name.pdf, without dates, so that equal results give equal files.
+
+        A cohort's first `lead` figure also stands on the first screen.
+        """
         figure.savefig(self.folder / f"{name}.png")
         figure.set_layout_engine("none")
         figure.savefig(self.folder / f"{name}.pdf", metadata={"CreationDate": None})
-        self._add("figure", file=f"{name}.png", caption=caption)
+        self._add("figure", file=f"{name}.png", caption=caption, lead=lead)
 
     def save(self) -> None:
         write_json(self.folder / "section.json", self._content)

@@ -24,6 +24,7 @@ class Selection:
     choice: Choice
     fit: Fit
     names: NDArray[np.str_] | None = None  # of all features
+    case: str | None = None  # binomial: the class that a direction of +1 points to
 
     @property
     def selected(self) -> Ints:
@@ -57,7 +58,8 @@ class Selection:
 
     def __repr__(self) -> str:
         groups = f" and {len(self.choice.groups)} groups" if self.choice.groups else ""
-        return f"Selection({self.method.name}: {len(self.selected)} features{groups}. {self.note})"
+        case = f"; the case is {self.case}" if self.case else ""
+        return f"Selection({self.method.name}: {len(self.selected)} features{groups}{case}. {self.note})"
 
 
 def select(
@@ -69,6 +71,8 @@ def select(
     ties: str = "breslow",
     adjust: Any = None,
     strata: Any = None,
+    entry: Any = None,
+    case: Any = None,
     seed: int = 1,
     **settings: Any,
 ) -> Selection:
@@ -87,6 +91,10 @@ def select(
         Columns that are always in the model and never penalized; text becomes indicators.
     strata : array or DataFrame, optional
         Labels of groups that each get their own baseline.
+    entry : array, optional
+        Cox: the time from which each sample was at risk.
+    case : optional
+        Binomial: the label of the cases. Text needs it, unless y is an ordered Categorical.
     seed : int
     **settings
         The method's keys, as in a config, such as `fdr`.
@@ -103,7 +111,7 @@ def select(
     array([3, 7])
     """
     rule = parse_method({"method": method, **settings})
-    data = make_dataset(X, y, family, adjust, strata, ties)
+    data = make_dataset(X, y, family, adjust, strata, ties, entry=entry, case=case)
     rule.require_family(family)
     fit = run_fit(data, rule.fit, seed)
-    return Selection(rule, choose(fit, rule), fit, data.features)
+    return Selection(rule, choose(fit, rule), fit, data.features, getattr(data.outcome, "case", None))

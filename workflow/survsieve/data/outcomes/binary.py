@@ -13,6 +13,8 @@ from survsieve.errors import InputError
 
 @dataclass(frozen=True)
 class Binary(Outcome):
+    case: str = "1"  # the label of the class that is coded 1
+
     family, has_classes = "binomial", True
     labels = Labels(
         "logistic regression", "odds", ratio="odds_ratio", events="cases", information="samples in the rarer class",
@@ -21,11 +23,25 @@ class Binary(Outcome):
     )  # fmt: skip
 
     @classmethod
-    def of(cls, y: Any, ties: str) -> Self:
-        classes = label_codes(vector(y, cls.family), "y")
-        if classes.max() != 1:
-            raise InputError(f"the binomial family needs two classes in y; it has {classes.max() + 1}")
-        return cls(classes.astype(np.float64), classes == 1)
+    def of(cls, y: Any, ties: str, **options: Any) -> Self:
+        """The case is the one named, the later level of an ordered Categorical, or the larger number."""
+        values = vector(y, cls.family)
+        codes = label_codes(values, "y")
+        if codes.max() != 1:
+            raise InputError(f"the binomial family needs two classes in y; it has {codes.max() + 1}")
+        labels = values[[codes.argmin(), codes.argmax()]].tolist()
+        if "case" in options:
+            case = options["case"]
+        elif getattr(getattr(y, "dtype", None), "ordered", False):
+            case = max(labels, key=list(y.dtype.categories).index)
+        else:
+            case = None if isinstance(labels[1], str | bytes) else labels[1]
+        if case not in labels:
+            raise InputError(
+                f"y holds {labels[0]!r} and {labels[1]!r}; say which of them is the case with case="
+            )
+        event = codes == labels.index(case)
+        return cls(event.astype(np.float64), event, str(case))
 
     @staticmethod
     def draw(predictor: Floats, generator: np.random.Generator) -> Bools:

@@ -22,7 +22,9 @@ class Continuous(Outcome):
     )  # fmt: skip
 
     @classmethod
-    def of(cls, y: Any, ties: str) -> Self:
+    def of(cls, y: Any, ties: str, **options: Any) -> Self:
+        if hasattr(getattr(y, "dtype", None), "categories"):
+            raise InputError("y holds categories, and the gaussian family needs amounts")
         response = finite_matrix(vector(y, cls.family)[:, None], "y")[:, 0]
         if np.ptp(response) == 0:
             raise InputError("y is constant")

@@ -50,8 +50,8 @@ class Outcome(ABC):
 
     @classmethod
     @abstractmethod
-    def of(cls, y: Any, ties: str) -> Self:
-        """From what a caller passes as y."""
+    def of(cls, y: Any, ties: str, **options: Any) -> Self:
+        """From what a caller passes as y, and for the fields of the family's own."""
 
     @staticmethod
     @abstractmethod
@@ -63,8 +63,11 @@ class Outcome(ABC):
         return replace(self, **{name: values[rows] for name, values in self.arrays.items()})
 
     def followed_by(self, other: Outcome) -> Self:
+        """A field that only one of them has is 0 in the other."""
+        parts = [(part.arrays, len(part.y)) for part in (self, other)]
         joined: dict[str, Any] = {
-            name: np.append(own, other.arrays[name]) for name, own in self.arrays.items()
+            name: np.concatenate([arrays.get(name, np.zeros(n, values.dtype)) for arrays, n in parts])
+            for name, values in (self.arrays | other.arrays).items()
         }
         return replace(self, **joined)
 

@@ -24,6 +24,8 @@ TIES = ("breslow", "efron")
 @dataclass(frozen=True)
 class Survival(Outcome):
     ties: str = "breslow"
+    entry: Floats | None = None  # at risk only after this time; at 0, from the start
+    competing: Bools | None = None  # censored by an event of another kind
 
     family, timed = "cox", True
     labels = Labels(
@@ -35,7 +37,7 @@ class Survival(Outcome):
     )  # fmt: skip
 
     @classmethod
-    def of(cls, y: Any, ties: str) -> Self:
+    def of(cls, y: Any, ties: str, **options: Any) -> Self:
         values = np.asarray(y)
         names = values.dtype.names or ()
         flags = [name for name in names if values.dtype[name] == np.bool_]
@@ -50,7 +52,23 @@ class Survival(Outcome):
             raise InputError(f"time is negative in row {np.argmax(time < 0)}")
         if not event.any():
             raise InputError("there are no events: every sample is censored")
-        return cls(time, event, ties)
+        entry, competing = (_beside(time, options.get(name), name) for name in ("entry", "competing"))
+        if entry is not None and (wrong := (entry < 0) | ((entry >= time) & (entry > 0))).any():
+            raise InputError(
+                f"entry must be 0, or lie between 0 and the time; in row {wrong.argmax()} it does not"
+            )
+        if competing is not None and (wrong := (competing != 0) & ((competing != 1) | event)).any():
+            raise InputError(
+                f"competing must be true or false, and false for an event; see row {wrong.argmax()}"
+            )
+        return cls(time, event, ties, entry, None if competing is None else competing == 1)
+
+    @property
+    def start(self) -> Floats:
+        """A sample is at risk at the times t with start < t <= y."""
+        return (
+            np.full(len(self.y), -1.0) if self.entry is None else np.where(self.entry > 0, self.entry, -1.0)
+        )
 
     @staticmethod
     def draw(predictor: Floats, generator: np.random.Generator) -> Floats:
@@ -95,6 +113,16 @@ class Survival(Outcome):
 
     def curve(self) -> pd.DataFrame:
         return _scores().survival_curve(self)
+
+
+def _beside(time: Floats, values: Any, name: str) -> Floats | None:
+    """None also if all are 0."""
+    if values is None:
+        return None
+    if np.shape(values) != time.shape:
+        raise InputError(f"y has {len(time)} samples but {name} has shape {np.shape(values)}")
+    numbers = finite_matrix(np.asarray(values)[:, None], name)[:, 0]
+    return numbers if numbers.any() else None
 
 
 def _scores() -> ModuleType:

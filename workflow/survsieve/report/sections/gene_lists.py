@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from textwrap import shorten
 
-import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
@@ -76,10 +75,10 @@ def add_paths(
     section: Section, cohort: PreparedCohort, methods: Sequence[Method], fits: Sequence[str]
 ) -> None:
     """`fits` holds each method's fit file."""
-    names, first = np.where(cohort.symbols != "", cohort.symbols, cohort.data.feature_names), True
+    first = True
     for file in dict.fromkeys(fits):
         method = methods[list(fits).index(file)]
-        if drawn := path_figure(load_fits(file)[0], method, names):
+        if drawn := path_figure(load_fits(file)[0], method, cohort.names):
             if first:
                 section.heading("Along the path")
             section.figure(drawn[0], f"path_{method.name}", f"{method.name}: {drawn[1]}")

@@ -1,0 +1,1 @@
+# Every gene's association with the outcome.

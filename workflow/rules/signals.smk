@@ -1,0 +1,1 @@
+# Independent signals and gene sets.
