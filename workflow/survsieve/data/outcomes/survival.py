@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from survsieve.data.arrays import Bools, Floats, Ints, finite_matrix
+from survsieve.data.outcomes import risk_sets
 from survsieve.data.outcomes.estimates import Estimate, concordance
 from survsieve.data.outcomes.outcome import Labels, Outcome
 from survsieve.errors import InputError
@@ -70,6 +71,11 @@ class Survival(Outcome):
             np.full(len(self.y), -1.0) if self.entry is None else np.where(self.entry > 0, self.entry, -1.0)
         )
 
+    @property
+    def ended(self) -> Bools:
+        """By an event of either kind."""
+        return self.event if self.competing is None else self.event | self.competing
+
     @staticmethod
     def draw(predictor: Floats, generator: np.random.Generator) -> Floats:
         return np.log(generator.standard_exponential(len(predictor))) - predictor
@@ -112,7 +118,11 @@ class Survival(Outcome):
         return {"horizon": horizon} | _scores().discrimination_at(self, score, blocks, strata, horizon)
 
     def curve(self) -> pd.DataFrame:
-        return _scores().survival_curve(self)
+        """`time`, `survival` with its 95% band (`low`, `high`) and `at_risk`, from time 0.
+
+        With competing events, `survival` is one minus the cumulative incidence.
+        """
+        return risk_sets.curve(self)
 
 
 def _beside(time: Floats, values: Any, name: str) -> Floats | None:

@@ -1,9 +1,7 @@
 """Scores that need the censoring weights or the curves of scikit-survival, which is slow to load."""
 
 import numpy as np
-import pandas as pd
 from sksurv.metrics import brier_score, concordance_index_ipcw, cumulative_dynamic_auc
-from sksurv.nonparametric import kaplan_meier_estimator
 
 from survsieve.data.arrays import Floats, Ints
 from survsieve.data.outcomes.outcome import Outcome
@@ -48,14 +46,3 @@ def brier(outcome: Outcome, expected: Floats, strata: Ints, horizon: float) -> f
                 (brier_score(until[rows], until[rows], 1 - expected[rows], horizon)[1][0], rows.sum())
             )
     return _pooled(parts)
-
-
-def survival_curve(outcome: Outcome) -> pd.DataFrame:
-    """Kaplan-Meier from time 0, with a 95% band and the number at risk just before each time."""
-    times, survival, (low, high) = kaplan_meier_estimator(outcome.event, outcome.y, conf_type="log-log")
-    at_risk = len(outcome.y) - np.searchsorted(np.sort(outcome.y), times)
-    rows = np.column_stack([times, survival, low, high, at_risk])
-    return pd.DataFrame(
-        np.vstack([[0, 1, 1, 1, len(outcome.y)], rows]),
-        columns=["time", "survival", "low", "high", "at_risk"],
-    )
