@@ -10,7 +10,7 @@ methods:
   - ebic_g2
   - ebic_refit
   - stability
-  - {name: stability_plain, method: stability, weakness: 1} # the paper does not say whether it kept lol's weakness
+  - {name: stability_weak, method: stability, weakness: 0.5} # the paper does not say whether it kept lol's weakness
 
 simulations:
   - name: censoring

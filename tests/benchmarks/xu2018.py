@@ -27,7 +27,7 @@ def print_table(summaries, rate):
 
 def draw(summary):
     names = ["crt", "cv", "pcvl", "ebic", "ebic_refit", "stability"]
-    methods = [*map(parse_method, names), parse_method({"name": "stability_plain", "method": "stability"})]
+    methods = [*map(parse_method, names), parse_method({"name": "stability_weak", "method": "stability"})]
     means = pooled(summary, ["method", "n"])
     figure, (row,) = panels(1, 2, width=3.8, height=2.7)
     for axes, rate, label in zip(

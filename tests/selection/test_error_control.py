@@ -60,7 +60,12 @@ def test_cpss_refuses_all_three_settings():
 @pytest.mark.parametrize("case", IPSS["cases"], ids=lambda case: f"h{case['order']}-{case['delta']}")
 def test_ipss_matches_the_package(case):
     frozen = {key: np.array(values) for key, values in IPSS["fit"].items()}
-    fit = StabilityPaths(**frozen, correlation=np.zeros(2), direction=np.ones(len(frozen["features"])))
+    fit = StabilityPaths(
+        **frozen,
+        correlation=np.zeros(2),
+        failed=np.zeros(len(frozen["lambdas"]), int),
+        direction=np.ones(len(frozen["features"])),
+    )
     settings = parse_method({"method": "ipss", "order": case["order"], "delta": case["delta"]})
     np.testing.assert_allclose(
         ipss.expected_false_picks(fit, settings, case["delta"]), case["efp_scores"], atol=1e-7

@@ -69,13 +69,10 @@ def test_the_papers_second_gamma():
 @pytest.mark.parametrize("method", RULES)
 def test_strong_signals_are_found_whatever_the_order_and_units(method):
     X, y = survival_data(6, n=160, p=100, strength=1.5)
-    options = {"weakness": 1} if method == "stability" else {}
-    chosen = survsieve.select(pd.DataFrame(X).add_prefix("g"), y, method, **options)
+    chosen = survsieve.select(pd.DataFrame(X).add_prefix("g"), y, method)
     assert chosen.table.set_index("feature")["direction"][["g0", "g1", "g2"]].tolist() == [1, -1, 1]
     rows, scale = np.random.default_rng(0).permutation(160), np.geomspace(1e-3, 1e3, 100)
-    moved = survsieve.select(
-        (X * scale)[rows], survival_array(y["event"], 12 * y["time"])[rows], method, **options
-    )
+    moved = survsieve.select((X * scale)[rows], survival_array(y["event"], 12 * y["time"])[rows], method)
     assert moved.selected.tolist() == chosen.selected.tolist()
 
 

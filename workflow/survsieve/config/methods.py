@@ -8,6 +8,7 @@ from typing import Annotated, Any, ClassVar, Self
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from survsieve.config.base import Name, Settings, require_unique
+from survsieve.data import Dataset
 from survsieve.data.outcomes.families import FAMILIES
 from survsieve.errors import InputError
 from survsieve.lookup import resolve
@@ -22,6 +23,10 @@ class FitSettings(Settings):
 
     kind: ClassVar[str]  # names the fit's file and seeds its resampling
     fitter: ClassVar[str]  # imports (data, settings, generator) -> Fit
+
+    def uses_seed(self, data: Dataset) -> bool:
+        """False only if every seed gives the same fit on these data, so that a rerun for seeds can be skipped."""
+        return True
 
     def described(self) -> str:
         """JSON from which `load_fit_settings` rebuilds these settings in a job."""

@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from survsieve.config.methods import NO_GUARANTEE, FitSettings, Method
+from survsieve.data import Dataset
 
 
 class BudgetFit(FitSettings):
@@ -13,6 +14,9 @@ class BudgetFit(FitSettings):
     penalty: Literal["enet", "alasso"] = Field("enet", description="fixed by the method's name")
     budget: float = Field(2.5, gt=0, description="the value of the penalty, on the scale of R's msgps")
     max_size: int = Field(300, ge=1, description="the path ends at this many features, budget spent or not")
+
+    def uses_seed(self, data: Dataset) -> bool:
+        return False
 
 
 class Budget(Method, BudgetFit):

@@ -1,8 +1,14 @@
 """The keys, the guarantee and the citation."""
 
+import numpy as np
 from pydantic import Field
 
 from survsieve.config.methods import Fdr, FitSettings, Method
+from survsieve.data import Dataset
+
+
+def has_tied_times(data: Dataset) -> bool:
+    return data.outcome.timed and len(np.unique(data.y)) < data.n
 
 
 class CrtFit(FitSettings):
@@ -11,6 +17,9 @@ class CrtFit(FitSettings):
     group_correlation: float = Field(
         0.8, ge=0.5, lt=1, description="features at least this correlated are also tested as a group"
     )
+
+    def uses_seed(self, data: Dataset) -> bool:
+        return has_tied_times(data)
 
 
 class Crt(Method, CrtFit):

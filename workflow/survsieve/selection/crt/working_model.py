@@ -8,12 +8,14 @@ import numpy as np
 from scipy.linalg.lapack import dpotrf, dtrtri
 
 from survsieve.data import Bools, Dataset, Floats, Ints
+from survsieve.data.outcomes.survival import Survival
 from survsieve.errors import InputError
 from survsieve.models.likelihoods.likelihood import losses, make_likelihood, row_order
 from survsieve.models.refit import Refitter, newton
 from survsieve.models.solver.problem import Design
 from survsieve.selection.crt.covariate_law import Covariates, describe
 from survsieve.selection.crt.model_search import Fitted, Space, criterion, search
+from survsieve.selection.crt.settings import has_tied_times
 from survsieve.selection.resampling import canonical_order
 
 MAX_SIZE = 50
@@ -130,9 +132,12 @@ def _untied(data: Dataset, generator: np.random.Generator) -> list[Dataset]:
 
     Breslow and Efron keep a censored sample at risk through its whole interval, which blurs coarse times.
     """
-    if not data.outcome.timed or len(np.unique(data.y)) == data.n:
+    if not isinstance(outcome := data.outcome, Survival) or not has_tied_times(data):
         return []
-    time = np.unique(data.y, return_inverse=True)[1]
+    times, time = np.unique(data.y, return_inverse=True)
+    if outcome.entry is not None:  # on the new scale, the kth distinct time is spread over [k, k + 1)
+        missed = np.searchsorted(times, outcome.start, side="right")
+        data = replace(data, outcome=replace(outcome, entry=np.nextafter(missed, 0.0)))
     rank = np.argsort(canonical_order(data))
     return [_with_values(data, time + draws[rank]) for draws in generator.random((TIE_BREAKS, data.n))]
 

@@ -4,12 +4,16 @@ from pydantic import Field
 
 from survsieve.config.methods import FULL_GRID, FitSettings, Method
 from survsieve.config.penalties import PenaltySettings
+from survsieve.data import Dataset
 
 
 class CriterionFit(FitSettings, PenaltySettings):
     kind = "criterion"
     fitter = "survsieve.selection.ebic.fit:fit"
     full_grid: bool = Field(False, description=FULL_GRID)
+
+    def uses_seed(self, data: Dataset) -> bool:
+        return False
 
 
 class Ebic(Method, CriterionFit):

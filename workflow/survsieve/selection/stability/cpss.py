@@ -6,7 +6,7 @@ import numpy as np
 
 from survsieve.selection.choice import Choice
 from survsieve.selection.stability.cpss_bounds import false_picks, largest_size, lowest_threshold
-from survsieve.selection.stability.frequencies import StabilityPaths
+from survsieve.selection.stability.frequencies import StabilityPaths, with_failures
 from survsieve.selection.stability.settings import Cpss
 
 
@@ -39,4 +39,7 @@ def choose(fit: StabilityPaths, settings: Cpss) -> Choice:
         "lambda": float(fit.lambdas[point]),
     }
     why_empty = f"No feature was selected in {threshold:.0%} of the half-samples."
-    return Choice(fit.features[rows], fit.direction[rows], {"frequency": frequency[rows]}, why_empty, settled)
+    choice = Choice(
+        fit.features[rows], fit.direction[rows], {"frequency": frequency[rows]}, why_empty, settled
+    )
+    return with_failures(choice, fit.failed[point], 2 * settings.pairs)

@@ -5,7 +5,7 @@ import numpy as np
 from survsieve.data import Floats
 from survsieve.selection.choice import Choice
 from survsieve.selection.q_values import none_reached, step_up
-from survsieve.selection.stability.frequencies import StabilityPaths
+from survsieve.selection.stability.frequencies import StabilityPaths, with_failures
 from survsieve.selection.stability.settings import Ipss
 
 
@@ -15,13 +15,14 @@ def choose(fit: StabilityPaths, settings: Ipss) -> Choice:
     ranked = np.argsort(expected, kind="stable")
     q_values = step_up(expected[ranked])
     rows = ranked[q_values <= settings.fdr]
-    return Choice(
+    choice = Choice(
         fit.features[rows],
         fit.direction[rows],
         {"q_value": q_values[: len(rows)], "efp": expected[rows]},
         none_reached(q_values, settings.fdr),
         {"delta": delta},
     )
+    return with_failures(choice, fit.failed[-1], 2 * settings.pairs)
 
 
 def expected_false_picks(fit: StabilityPaths, settings: Ipss, delta: float) -> Floats:

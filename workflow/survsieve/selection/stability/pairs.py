@@ -22,7 +22,7 @@ def fit(data: Dataset, settings: PairsFit, generator: np.random.Generator) -> St
     # A half-sample cannot hold many more features than it has events, nor should it hold nearly all.
     reach = settings.reach or min(math.sqrt(2 * data.p), 0.75 * data.p, 0.4 * data.event.sum())
     lambdas = _grid(next(model.problems(members[:1])), settings, max(int(reach), 1))
-    frequency, signs = selection_frequencies(model, members, lambdas)
+    frequency, signs, failed = selection_frequencies(model, members, lambdas)
     features = np.flatnonzero(frequency.max(axis=1) > 0.5)  # no rule can select the others
     return StabilityPaths(
         lambdas=lambdas,
@@ -32,6 +32,7 @@ def fit(data: Dataset, settings: PairsFit, generator: np.random.Generator) -> St
         mean_size=frequency.sum(axis=0),
         correlation=_correlation(data.X, model.design.mean, model.design.inverse_scale, generator),
         p=data.p,
+        failed=failed,
     )
 
 

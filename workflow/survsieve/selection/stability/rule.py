@@ -3,7 +3,7 @@
 import numpy as np
 
 from survsieve.selection.choice import Choice
-from survsieve.selection.stability.frequencies import Frequencies
+from survsieve.selection.stability.frequencies import Frequencies, with_failures
 from survsieve.selection.stability.settings import Stability
 
 
@@ -17,4 +17,7 @@ def choose(fit: Frequencies, settings: Stability) -> Choice:
         "features per subsample": size,
         "bound on expected false picks": size**2 / (fit.p * (2 * settings.threshold - 1)),
     }
-    return Choice(fit.features[rows], fit.direction[rows], {"frequency": frequency[rows]}, why_empty, settled)
+    choice = Choice(
+        fit.features[rows], fit.direction[rows], {"frequency": frequency[rows]}, why_empty, settled
+    )
+    return with_failures(choice, fit.failed, settings.subsamples)

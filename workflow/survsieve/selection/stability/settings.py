@@ -12,7 +12,9 @@ class StabilityFit(FitSettings, PenaltySettings):
     kind = "subsamples"
     fitter = "survsieve.selection.stability.subsamples:fit"
     subsamples: int = Field(100, ge=2, le=100_000, description="random half-samples")
-    weakness: float = Field(0.5, gt=0, le=1, description="a random half of the features is scaled by this")
+    weakness: float = Field(
+        1.0, gt=0, le=1, description="a random half of the features is scaled by this; lol uses 0.5"
+    )
     size: float | None = Field(None, ge=1, description="features per subsample; sqrt(0.8 p) if left out")
 
 

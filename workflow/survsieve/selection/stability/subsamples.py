@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from survsieve.data import Bools, Dataset, Floats
+from survsieve.data import Bools, Dataset, Floats, Ints
 from survsieve.errors import InputError
 from survsieve.models.penalized import Model, prepare
 from survsieve.models.solver.batch import tally_selections
@@ -26,7 +26,7 @@ def fit(data: Dataset, settings: StabilityFit, generator: np.random.Generator) -
     lambdas = _pilot(
         next(model.problems(members[:1], factors=factors)), settings.size or math.sqrt(0.8 * data.p)
     )
-    frequency, direction = selection_frequencies(model, members[1:], lambdas, factors)
+    frequency, direction, failed = selection_frequencies(model, members[1:], lambdas, factors)
     features = np.flatnonzero(frequency[:, -1] > 0.1)
     return Frequencies(
         lambdas=lambdas,
@@ -35,6 +35,7 @@ def fit(data: Dataset, settings: StabilityFit, generator: np.random.Generator) -
         direction=directions(direction[features]),
         mean_size=frequency[:, -1].sum(),
         p=data.p,
+        failed=failed[-1],
         paths=frequency[features],
     )
 
@@ -58,12 +59,15 @@ def _pilot(problem: Problem, size: float) -> Floats:
 
 def selection_frequencies(
     model: Model, members: Bools, lambdas: Floats, factors: Iterator[Floats] | None = None
-) -> tuple[Floats, Floats]:
-    """The share of subsamples that select each feature at each lambda, and the sum of its coefficients' signs."""
+) -> tuple[Floats, Floats, Ints]:
+    """The share of fitted subsamples that select each feature at each lambda.
+
+    Also the sum of each feature's signs, and per lambda the subsamples that could not be fitted.
+    """
     penalties = (model.penalty(rows, None if factors is None else next(factors)) for rows in members)
     counts, signs, solved = tally_selections(model.design, members, penalties, lambdas)
     if solved[-1] < len(members) / 2:
         raise InputError(
             f"only {solved[-1]:.0f} of {len(members)} subsample fits converged; ask for fewer features per fit"
         )
-    return counts.T / solved, signs
+    return counts.T / solved, signs, len(members) - solved.astype(np.int64)
