@@ -8,7 +8,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 CONFIG = """
 methods: [crt, cv]
-simulations: [{name: s, replicates: 4, p: 300, grid: {n: [60, 80]}}]
+simulations: [{name: s, replicates: 4, p: 300, grid: {n: [60, 70, 80, 90], rho: [0, 0.5]}}]  # a full group
 cohorts: [{name: c, embedded: gse10846, strata: [arm], top_variance: 300, repeats: 0, permutations: 0, nested_folds: 0}]
 """
 RUNS = {

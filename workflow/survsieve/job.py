@@ -1,7 +1,9 @@
 """What every workflow script does around its few lines."""
 
 import gc
+import re
 import sys
+import time
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr
@@ -31,8 +33,9 @@ def logged(log: str) -> Iterator[None]:
 
 
 def _usage() -> str:
-    import resource  # Unix only, unlike the rest of the library
-
-    usage = resource.getrusage(resource.RUSAGE_SELF)
-    megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    return f"Used {usage.ru_utime + usage.ru_stime:.2f} CPU seconds and {megabytes:.0f} MB"
+    """Only Linux tells the peak memory this way, and that is where clusters ask for it."""
+    status = Path("/proc/self/status")
+    peak = re.search(rb"VmHWM:\s*(\d+)", status.read_bytes()) if status.exists() else None
+    return f"Used {time.process_time():.2f} CPU seconds" + (
+        f" and {int(peak[1]) / 1024:.0f} MB" if peak else ""
+    )

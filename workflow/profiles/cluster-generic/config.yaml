@@ -4,10 +4,14 @@ cluster-generic-submit-cmd: >-
   mkdir -p logs/cluster &&
   sbatch --parsable --cpus-per-task={threads} --mem={resources.mem_mb} --time={resources.runtime}
   --output=logs/cluster/%j.log
-# Without a status command, a job that the scheduler kills would be waited for forever.
+# Without a status command, a job that the scheduler kills would be waited for forever. No answer is no verdict;
+# for a job that Slurm has forgotten, "success" makes Snakemake judge by the job's files.
 cluster-generic-status-cmd: >-
-  sh -c 'case $(squeue --noheader --states=all --format=%T --jobs "${0%;*}") in
-  COMPLETED|"") echo success;; PENDING|CONFIGURING|RUNNING|COMPLETING|SUSPENDED|REQUEUED) echo running;; *) echo failed;; esac'
+  sh -c 'job=${0%;*}; state=$(squeue --noheader --states=all --format=%T --jobs "$job" 2>&1) ||
+  case $state in *"Invalid job id"*) state=;; *) state=UNKNOWN;; esac;
+  [ -n "$state" ] || state=$(sacct --noheader --allocations --parsable2 --format=State --jobs "$job" 2>/dev/null);
+  case $state in ""|*COMPLETED) echo success;;
+  *FAIL*|*CANCELLED*|*TIMEOUT|*DEADLINE|*OUT_OF_MEMORY|*PREEMPTED|*REVOKED) echo failed;; *) echo running;; esac'
 cluster-generic-cancel-cmd: scancel
 jobs: 100
 local-cores: 2
@@ -15,6 +19,7 @@ retries: 2
 latency-wait: 60
 rerun-incomplete: true
 keep-going: true
-# Jobs of a few seconds share a submission.
+# Jobs of a few seconds share a submission. With one core they run in turn, and ask for the memory of one.
+cores: 1
 groups: {fit_scenario: scenarios, select_genes: lists}
 group-components: {scenarios: 8, lists: 20}

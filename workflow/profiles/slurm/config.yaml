@@ -7,6 +7,7 @@ retries: 2
 latency-wait: 60
 rerun-incomplete: true
 keep-going: true
-# Jobs of a few seconds share a submission.
+# Jobs of a few seconds share a submission. With one core they run in turn, and ask for the memory of one.
+cores: 1
 groups: {fit_scenario: scenarios, select_genes: lists}
 group-components: {scenarios: 8, lists: 20}

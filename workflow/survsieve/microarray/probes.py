@@ -91,6 +91,7 @@ class Stack:
         return len(self.raw_boxes)
 
     def add(self, probes: Probes) -> None:
+        self._file.seek(0, os.SEEK_END)
         self._file.write(probes.ranks.data)
         self._total += probes.ordered
         self.raw_boxes.append(probes.raw_box)
@@ -102,12 +103,11 @@ class Stack:
 
     def blocks(self, scale: np.ndarray) -> Iterator[tuple[slice, slice, np.ndarray]]:
         """A block's sets, its probes, and their values on a `log_scale`, as arrays x sets x probes."""
-        self._file.flush()
         for sets, probes, size in self.layout.blocks(len(self)):
             values = np.empty((len(self), probes.stop - probes.start))
             for array, row in enumerate(values):
-                offset = 4 * (array * len(self._total) + probes.start)
-                row[:] = scale[np.frombuffer(os.pread(self._file.fileno(), 4 * len(row), offset), np.int32)]
+                self._file.seek(4 * (array * len(self._total) + probes.start))
+                row[:] = scale[np.frombuffer(self._file.read(4 * len(row)), np.int32)]
             yield sets, probes, values.reshape(len(self), -1, size)
 
 
