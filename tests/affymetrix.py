@@ -40,7 +40,8 @@ def tar_of(files, mode="w"):
 
 def package_data(tarball):
     with tarfile.open(tarball) as tar:
-        return next(tar.extractfile(member).read() for member in tar if member.name.endswith(".rda"))
+        name = tarball.name.partition("_")[0]
+        return tar.extractfile(f"{name}/data/{name}.rda").read()
 
 
 def _header(scan, chip):

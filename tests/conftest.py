@@ -44,3 +44,11 @@ def shared_data():
     if not folder.is_dir():
         pytest.skip("the public data files are not beside the repository")
     return folder
+
+
+@pytest.fixture
+def waits(monkeypatch):
+    """The pauses between attempts at a download, which are recorded and not made."""
+    slept = []
+    monkeypatch.setattr("tenacity.nap.time.sleep", slept.append)
+    return slept

@@ -66,3 +66,11 @@ def test_reading_a_config_loads_nothing_heavy():
 def test_the_table_of_keys_is_current_and_explains_each():
     assert (ROOT / "config/README.md").read_text() == reference()
     assert [line for line in reference().splitlines() if line.endswith("|  |")] == []
+
+
+def test_a_key_given_twice_is_refused(tmp_path):
+    (tmp_path / "config.yaml").write_text("cohorts:\n- name: a\n  adjust: [age]\n  adjust: [site]\n")
+    with pytest.raises(InputError, match="lines 3 and 4: adjust is given twice"):
+        load_config({}, [tmp_path / "config.yaml"])
+    (tmp_path / "config.yaml").write_text("cohorts:\n- &a {name: a, adjust: [age]}\n- {<<: *a, name: b}\n")
+    assert load_config({}, [tmp_path / "config.yaml"]).seed == 1

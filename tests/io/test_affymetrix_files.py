@@ -151,3 +151,9 @@ def test_real_files_agree_across_formats(shared_data):
     first, second = (read_cdf(folder / form / "Test3.CDF") for form in ("cdf_text", "cdf_xda"))
     assert len(first.sizes) == 345
     np.testing.assert_array_equal(first.cells, second.cells)
+
+
+def test_a_text_cel_may_list_only_the_means():
+    scan = np.arange(12.0).reshape(3, 4) + 20
+    short = affy.text_cel(scan).replace(b"\tSTDV\tNPIXELS", b"").replace(b"\t9.9\t 16", b"")
+    assert parse_cel(short, "short.CEL").intensity.tolist() == scan.ravel().tolist()

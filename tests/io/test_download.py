@@ -13,11 +13,7 @@ GOOD = (200, {}, BODY)
 CUT = (200, {"Content-Length": len(BODY)}, BODY[:5])
 
 
-@pytest.fixture(autouse=True)
-def waits(monkeypatch):
-    slept = []
-    monkeypatch.setattr("tenacity.nap.time.sleep", slept.append)
-    return slept
+pytestmark = pytest.mark.usefixtures("waits")
 
 
 def test_a_download_is_recorded_and_not_repeated(tmp_path):
@@ -30,7 +26,7 @@ def test_a_download_is_recorded_and_not_repeated(tmp_path):
 
 
 def test_passing_faults_are_retried_with_backoff_and_retry_after(tmp_path, waits):
-    with serve({"/f": [(503, {}, b""), (429, {"Retry-After": 30}, b""), CUT, GOOD]}) as (url, _):
+    with serve({"/f": [(404, {}, b""), (429, {"Retry-After": 30}, b""), CUT, GOOD]}) as (url, _):
         download(f"{url}/f", tmp_path / "f")
     assert waits == [1, 30, 4]
     assert (tmp_path / "f").read_bytes() == BODY
@@ -53,8 +49,8 @@ def test_the_wait_is_bounded(tmp_path, waits):
         (CUT, "cut short", 4),
         ((200, {}, b"another file"), "checksum", 4),
         ((500, {}, b""), "500", 4),
-        ((403, {}, b""), "403", 1),
-        ((404, {}, b""), "404", 1),
+        ((403, {}, b""), "403", 4),
+        ((404, {}, b""), "404", 4),
         ((200, {"Content-Length": 10**12}, b""), "limit of 20 GB", 1),
     ],
 )

@@ -9,10 +9,11 @@ import geo_fixtures as fake
 from survsieve.errors import InputError
 from survsieve.io import files
 from survsieve.io.geo import series as geo
-from survsieve.io.geo.annotation import read_symbols
+from survsieve.io.geo.annotation import read_symbols, symbol_column
 from survsieve.io.geo.characteristics import field_table
 from survsieve.io.geo.fetch import fetch_series, fetch_symbols, folder_url
 
+pytestmark = pytest.mark.usefixtures("waits")
 MATRIX = fake.series_matrix([["age: 50"], ["age: 60"]], {"007": [1.5, "null"], "NA": ["", -2]})
 SYMBOLS = {"007": "A///B", "NA": "C /// D", "8": ""}
 CLEAN_SYMBOLS = {"007": "A /// B", "NA": "C /// D", "8": ""}
@@ -183,7 +184,7 @@ def test_an_unpacked_file_placed_by_hand_needs_no_server(tmp_path):
 def test_an_uncurated_platform_takes_its_symbols_from_the_series(tmp_path):
     with fake.serve({fake.FAMILY_PATH: fake.packed(SOFT)}) as (url, asked):
         assert fetch_symbols(url, "GSE1234", "GPL96", tmp_path) == CLEAN_SYMBOLS
-    assert asked == [fake.ANNOT_PATH, fake.FAMILY_PATH]
+    assert asked == [fake.ANNOT_PATH] * 4 + [fake.FAMILY_PATH]
 
 
 @pytest.mark.parametrize(("name", "shape"), [("GSE14520-GPL571", (22268, 43)), ("GSE42872", (33297, 6))])
@@ -216,3 +217,44 @@ def test_real_soft_and_annotation_files(shared_data):
     ):
         symbols = read_symbols(folder / f"{name}.gz")
         assert (len(symbols), symbols[probe]) == (count, symbol)
+
+
+@pytest.mark.parametrize(
+    ("cell", "fields"),
+    [
+        ("Died(0=No,1=Yes) = 1", {"Died(0=No,1=Yes)": "1"}),
+        ("status (1: dead; 0: alive): 1", {"status (1: dead; 0: alive)": "1"}),
+        (
+            "EVENT (0=censored; 1=any (local, distant) relapse: 0",
+            {"EVENT (0=censored; 1=any (local, distant) relapse": "0"},
+        ),
+        ("grade [1=low, 3=high]: 3; age: 50", {"grade [1=low, 3=high]": "3", "age": "50"}),
+        ("site: breast (side: left, size=2)", {"site": "breast (side: left, size=2)"}),
+        ("site: breast (left; age: 50", {"site": "breast (left", "age": "50"}),
+    ],
+)
+def test_characteristics_are_not_split_inside_brackets(cell, fields):
+    table = field_table({"GSM1": {"characteristics_ch1": [cell]}})
+    assert table.iloc[0, 1:].to_dict() == fields
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_a_carriage_return_inside_a_cell_ends_no_line(tmp_path, newline):
+    text = fake.series_matrix([["note: one~scan"], ["note: two"]], {"p": [1, 2]})
+    (tmp_path / "series").write_bytes(text.replace("\n", newline).replace("~", "\r").encode())
+    series = geo.read_series(tmp_path / "series")
+    assert series.fields["note"].tolist() == ["one scan", "two"]
+    assert geo.read_values(tmp_path / "series", series).to_numpy().tolist() == [[1, 2]]
+
+
+def test_a_passing_404_leaves_no_empty_symbol_table(tmp_path):
+    found = (200, {}, fake.packed(fake.annotation({"p": "TP53"})))
+    with fake.serve({fake.ANNOT_PATH: [(404, {}, b"")] * 4 + [(403, {}, b""), found]}) as (url, _):
+        with pytest.raises(InputError, match=r"404.*annotation: none"):
+            fetch_symbols(url, "GSE1234", "GPL96", tmp_path)
+        assert fetch_symbols(url, "GSE1234", "GPL96", tmp_path) == {"p": "TP53"}
+
+
+def test_which_columns_hold_symbols():
+    assert symbol_column(["GENE_NAME", "GENE_SYM"]) == "GENE_SYM"
+    assert (symbol_column(["GENE_NAME"]), symbol_column(["gene_name"])) == (None, "gene_name")

@@ -12,7 +12,7 @@ from survsieve.io.freshness import check_records, note_run, placed_by_hand, set_
 from survsieve.simulation.scores import write_scores
 
 try:
-    CONFIG = load_config(config)
+    CONFIG = load_config(config, filter(os.path.isfile, workflow.configfiles))
 except InputError as error:
     print(f"survsieve: {error}", file=sys.stderr)
     sys.exit(1)

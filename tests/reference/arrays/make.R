@@ -8,7 +8,7 @@ sizes <- c(1, 2, 3, 20, rep(c(8, 11, 16), c(5, 25, 6)))
 sets <- paste0(sample(c("a", "B", "AFFX-", "10"), length(sizes), TRUE), seq_along(sizes), "_at")
 set <- rep(sets, sizes)
 cells <- c(100000, sample(99000, length(set) - 1)) # R names the first 1e+05
-toycdf <- new.env()
+toycdf <- new.env(parent = .BaseNamespaceEnv)
 for (name in sets) toycdf[[name]] <- cbind(pm = cells[set == name], mm = cells[set == name] + side)
 
 batch <- rep(1:2, each = 3)
@@ -52,6 +52,10 @@ pack <- function(name, objects, ...) {
   dir.create(file.path(name, "data"), recursive = TRUE)
   writeLines(c(paste("Package:", name), "Version: 1.0.0"), file.path(name, "DESCRIPTION"))
   save(list = objects, file = file.path(name, "data", paste0(name, ".rda")), ...)
+  if (name == "toyfrmavecs") for (other in c("toybarcodevecs", "toyhsentrezgfrmavecs")) { # as in the real package
+    assign(other, list(mu = 1))
+    save(list = other, file = file.path(name, "data", paste0(other, ".rda")))
+  }
   tar(paste0(name, "_1.0.0.tar.gz"), name, compression = "gzip", tar = "internal")
   unlink(name, recursive = TRUE)
 }

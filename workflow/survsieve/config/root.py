@@ -1,7 +1,10 @@
 """The whole config."""
 
+from collections.abc import Iterable
+from pathlib import Path
 from typing import Any, Self
 
+import yaml
 from pydantic import Field, field_validator, model_validator
 
 from survsieve.config.arrays import ArraySources
@@ -74,8 +77,28 @@ class Config(ArraySources, NetworkKeys):
         return values
 
 
-def load_config(values: dict[str, Any]) -> Config:
+def _require_keys_once(file: str | Path) -> None:
+    """YAML readers keep the last of two equal keys, and drop the first without a word."""
+    nodes, seen = [yaml.compose(Path(file).read_bytes(), yaml.SafeLoader)], set()
+    while nodes:
+        node = nodes.pop()
+        if isinstance(node, yaml.CollectionNode) and id(node) not in seen:
+            seen.add(id(node))
+            lines: dict[str, int] = {}
+            for key, _ in node.value if isinstance(node, yaml.MappingNode) else ():
+                if (name := str(key.value)) in lines:
+                    raise InputError(
+                        f"{file}, lines {lines[name]} and {key.start_mark.line + 1}: {name} is given twice"
+                    )
+                lines[name] = key.start_mark.line + 1
+            nodes += [child[1] if isinstance(child, tuple) else child for child in node.value]
+
+
+def load_config(values: dict[str, Any], files: Iterable[str | Path] = ()) -> Config:
+    """`files` are those that the values were read from."""
     try:
+        for file in files:
+            _require_keys_once(file)
         return parse(Config, values)
     except InputError as error:
         raise InputError(f"The config is not valid (config/README.md lists every key):\n{error}") from None

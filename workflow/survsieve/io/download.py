@@ -23,16 +23,16 @@ MAX_BYTES = 20 * 10**9
 Verify = Callable[[Path], None]
 
 
-class NotFoundError(InputError):
-    """The server says that it has no such file."""
-
-
 class _PassingError(InputError):
     """Another attempt may succeed."""
 
     def __init__(self, message: str, retry_after: float = 0.0) -> None:
         super().__init__(message)
         self.retry_after = retry_after
+
+
+class NotFoundError(_PassingError):
+    """The server says that it has no such file. NCBI's sometimes says so in passing."""
 
 
 def download(url: str, target: Path, *, sha256: str | None = None, verify: Verify | None = None) -> None:
@@ -114,7 +114,7 @@ def _require_success(response: requests.Response) -> None:
     message = f"the server answered {status} {response.reason}"
     if status in (404, 410):
         raise NotFoundError(message)
-    if status in (408, 429) or status >= 500:
+    if status in (403, 408, 429) or status >= 500:
         try:
             asked = urllib3.Retry().parse_retry_after(response.headers.get("Retry-After", "0"))
         except urllib3.exceptions.InvalidHeader:

@@ -69,14 +69,16 @@ def _text(data: bytes) -> Cel:
     import pyarrow as pa  # only this format pays for it
     from pyarrow import csv
 
-    heading = re.search(rb"\[INTENSITY\]\s+NumberCells=\d+\s+CellHeader=.*\n", data)
+    heading = re.search(rb"\[INTENSITY\]\s+NumberCells=\d+\s+CellHeader=(.*)\n", data)
     if not heading:
         raise ValueError("no [INTENSITY] section")
+    if heading[1].split()[:3] != [b"X", b"Y", b"MEAN"]:
+        raise ValueError("its cells do not start with X, Y and MEAN")
     chip, columns, rows = _described(data[: heading.start()])
     end = data.find(b"[", heading.end())
     table = csv.read_csv(
         pa.BufferReader(data[heading.end() : end if end > 0 else None].rstrip()),
-        csv.ReadOptions(column_names=["x", "y", "mean", "deviation", "pixels"], use_threads=False),
+        csv.ReadOptions(column_names=heading[1].decode().lower().split(), use_threads=False),
         csv.ParseOptions(delimiter="\t"),
         csv.ConvertOptions(
             column_types={"x": pa.uint16(), "y": pa.uint16(), "mean": pa.float64()},

@@ -8,6 +8,7 @@ for. So this reader takes just the types that annotation packages use; the tests
 import io
 import re
 from dataclasses import dataclass
+from pathlib import PurePosixPath
 from typing import Any
 
 import numpy as np
@@ -21,7 +22,7 @@ _SYMBOL, _PAIRLIST, _ENVIRONMENT, _TEXT, _STRINGS, _LIST, _ALTREP, _NULL, _REFER
 )  # fmt: skip
 _NUMBERS = {10: "i4", 13: "i4", 14: "f8"}
 _NAMESPACE = 249
-_NOTHING = {241, 242, 247, 253, _NULL}  # NULL and R's own environments
+_NOTHING = {241, 242, 250, 253, _NULL}  # NULL and R's own environments
 _HAS_ATTRIBUTES, _HAS_TAG = 1 << 9, 1 << 10
 _MAX_DEPTH, _MAX_ITEMS = 40, 10_000_000
 
@@ -58,8 +59,10 @@ def _is_tar(data: bytes) -> bool:
 def _package_data(data: bytes) -> bytes:
     package = Tar(io.BytesIO(data))
     found = [name for name in package.names if re.search(r"(^|/)data/[^/.][^/]*\.(rda|rdata)$", name.lower())]
+    if len(found) > 1:  # such as vectors for other layouts
+        found = [name for name in found if (file := PurePosixPath(name)).stem == file.parent.parent.name]
     if len(found) != 1:
-        raise InputError(f"an annotation package has one .rda file under data/, and this has {len(found)}")
+        raise InputError("an annotation package has one .rda file under data/, or one that is named like it")
     return decompressed(package.read(found[0]))
 
 

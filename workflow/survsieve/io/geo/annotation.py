@@ -16,6 +16,7 @@ SEPARATOR = " /// "  # between the genes of one probe
 _SYMBOL_COLUMNS = (
     "genesymbol",
     "symbol",
+    "genesym",
     "hugosymbol",
     "hgncsymbol",
     "ilmngene",
@@ -26,7 +27,7 @@ _SYMBOL_COLUMNS = (
 
 
 def symbol_column(columns: Iterable[str]) -> str | None:
-    plain = {_plain(name): name for name in columns}
+    plain = {_plain(name): name for name in columns if name != "GENE_NAME"}  # in GEO, that is a description
     return next((plain[name] for name in _SYMBOL_COLUMNS if name in plain), None)
 
 

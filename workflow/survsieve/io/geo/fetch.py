@@ -67,12 +67,14 @@ def fetch_symbols(base: str, accession: str, platform: str, folder: Path) -> dic
     for url in sorted(urls, key=lambda url: not _stored(url, folder).exists()):
         try:
             download(url, file := _stored(url, folder), verify=partial(_verify_platform, platform=platform))
-        except NotFoundError:
-            continue
         except InputError as error:
-            raise InputError(f"{error}. To go on without gene symbols, set `annotation: none`") from None
-        return read_symbols(file, platform)
-    return {}
+            failure = error
+            if not isinstance(error, NotFoundError):
+                break
+        else:
+            return read_symbols(file, platform)
+    # Every series has a SOFT file, so its absence is a fault of the moment, and no reason to keep no symbols.
+    raise InputError(f"{failure}. Try again, or set `annotation: none` to go on without gene symbols")
 
 
 def _verify_platform(file: Path, platform: str) -> None:

@@ -137,7 +137,8 @@ def _cells(line: str) -> list[str]:
 
 
 def _described(lines: list[str], file: str | Path) -> Series:
-    rows = [_cells(line) for line in lines]
+    # Submitters' text may hold a line break. Every line that GEO writes starts with ! or follows the table's start.
+    rows = [_cells(line) for line in re.sub(r"\n(?![!\n]|$)", " ", "\n".join(lines[:-1])).split("\n")]
     first = {row[0]: row[1:] for row in reversed(rows)}
     accessions = first.get("!Sample_geo_accession")
     if not accessions or not first.get("!Series_geo_accession"):
