@@ -23,11 +23,11 @@ def survival_data(seed, n=60, p=80, distinct_times=None, strength=1.0):
     return X, survival_array(generator.random(n) < 0.75, time)
 
 
-def literal_cox(predictor, y, strata, ties):
+def literal_cox(predictor, y, strata, ties, start=-1.0):
     """Minus the log partial likelihood, and minus its gradient in the predictor."""
     loss, residual = -predictor[y["event"]].sum(), y["event"].astype(float)
     for stratum, time in set(zip(strata[y["event"]], y["time"][y["event"]], strict=True)):
-        at_risk = (strata == stratum) & (y["time"] >= time)
+        at_risk = (strata == stratum) & (y["time"] >= time) & (start < time)
         dying = at_risk & y["event"] & (y["time"] == time)
         top = predictor[at_risk].max()
         for gone in range(dying.sum()):
@@ -38,11 +38,14 @@ def literal_cox(predictor, y, strata, ties):
     return loss, residual
 
 
-def worst_violation(fit, X, y, strata=None, ties="breslow"):
+def worst_violation(fit, X, y, strata=None, ties="breslow", entry=None):
     """Of the lasso's optimality conditions, as a share of lambda."""
     strata, worst = np.zeros(len(X)) if strata is None else strata, 0.0
+    start = -1.0 if entry is None else np.where(entry > 0, entry, -1.0)
     for strength, coef in zip(fit.lambdas, fit.coef.T, strict=True):
-        gradient = X.T @ literal_cox(X @ coef, y, strata, ties)[1] / len(X) / np.maximum(X.std(axis=0), 1e-9)
+        gradient = (
+            X.T @ literal_cox(X @ coef, y, strata, ties, start)[1] / len(X) / np.maximum(X.std(axis=0), 1e-9)
+        )
         misses = np.where(coef != 0, np.abs(gradient - strength * np.sign(coef)), np.abs(gradient) - strength)
         worst = max(worst, misses[np.ptp(X, axis=0) > 0].max() / strength)
     return worst

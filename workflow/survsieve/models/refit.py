@@ -12,13 +12,14 @@ from survsieve.models.likelihoods.likelihood import (
     Likelihood,
     curvature,
     evaluate,
+    hessian_times,
     make_likelihood,
     row_order,
     unpenalized_columns,
     whiten,
 )
 from survsieve.models.linalg import cholesky
-from survsieve.models.linalg.vectors import add_scaled, clear, dot, padded
+from survsieve.models.linalg.vectors import add_scaled, clear, dot, padded, rescale
 
 MAX_STEPS = 30
 CHEAP_STEPS = 6
@@ -85,29 +86,58 @@ def newton(
     if not loss < math.inf:
         clear(beta)
         loss = _loss(likelihood, columns, beta, predictor, residual)
+    finite = False
     for steps in range(MAX_STEPS):
-        curvature(likelihood)
-        for j in range(k):
-            whiten(likelihood, columns[j], roots[j])
-        cholesky.gram(factor, roots, k)
-        for j in range(k):
-            cholesky.eliminate(factor, j, 0.0)
+        _factor_information(likelihood, columns, roots, factor)
         gain = _direction(columns, residual, factor, gradient, step)
-        if likelihood.family == GAUSSIAN and steps == 1:
-            return loss, True, residual, roots, factor
-        if likelihood.family != GAUSSIAN and gain < precision:
+        if steps == 1 if likelihood.family == GAUSSIAN else gain < precision:
             # Toward a finite optimum the gains fall quadratically; toward infinity, by a factor of about e.
-            return loss, gain < 0.1 * last_gain, residual, roots, factor
+            finite = likelihood.family == GAUSSIAN or gain < 0.1 * last_gain
+            break
         add_scaled(beta, 1.0, step)
         before, length, last_gain = loss, 1.0, gain
         loss = _loss(likelihood, columns, beta, predictor, residual)
-        while not loss <= before + 1e-11 * (abs(before) + 1):
+        while length >= 1e-4 and not loss <= before + 1e-11 * (abs(before) + 1):
             length /= 2
             add_scaled(beta, -length, step)
             loss = _loss(likelihood, columns, beta, predictor, residual)
-            if length < 1e-4:
-                return loss, False, residual, roots, factor
-    return loss, False, residual, roots, factor
+        if length < 1e-4:
+            break
+    if len(likelihood.sets.reach):
+        _match_roots(likelihood, columns, roots, factor)
+    return loss, finite, residual, roots, factor
+
+
+@inner_kernel
+def _factor_information(likelihood: Likelihood, columns: Floats, roots: Floats, factor: Floats) -> None:
+    curvature(likelihood)
+    if len(likelihood.sets.reach):
+        for j in range(len(columns)):
+            hessian_times(likelihood, columns[j], roots[j])
+            for i in range(j + 1):
+                factor[j, i] = dot(roots[j], columns[i])
+    else:
+        for j in range(len(columns)):
+            whiten(likelihood, columns[j], roots[j])
+        cholesky.gram(factor, roots, len(columns))
+    for j in range(len(columns)):
+        cholesky.eliminate(factor, j, 0.0)
+
+
+@inner_kernel
+def _match_roots(likelihood: Likelihood, columns: Floats, roots: Floats, factor: Floats) -> None:
+    """Under delayed entry: mix the roughly whitened columns so that their inner products are the exact information."""
+    for j in range(len(columns)):
+        whiten(likelihood, columns[j], roots[j])
+        before = dot(roots[j], roots[j])
+        for i in range(j):
+            add_scaled(roots[j], -dot(roots[j], roots[i]), roots[i])
+        left = dot(roots[j], roots[j])
+        rescale(roots[j], 1 / math.sqrt(left) if left > cholesky.SINGULAR * before else 0.0)
+    for j in range(len(columns) - 1, -1, -1):
+        rescale(roots[j], 1 / factor[j, j])
+        for i in range(j):
+            add_scaled(roots[j], factor[j, i], roots[i])
 
 
 @kernel

@@ -1,45 +1,18 @@
-"""The Cox partial likelihood, with strata and Breslow or Efron ties.
-
-Rows run by stratum, then from the longest time to the shortest, censored rows first within a time. A risk set
-is then a prefix of its stratum.
-"""
+"""The Cox partial likelihood, with strata, delayed entry and Breslow or Efron ties."""
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
-from survsieve.data import Floats, Ints
-from survsieve.jit import inner_kernel, kernel, running_sum_kernel
+from survsieve.data import Floats
+from survsieve.jit import inner_kernel, running_sum_kernel
+from survsieve.models.likelihoods.risk_sets import RiskSets, share_ties, sum_at_risk, sum_while_at_risk
 from survsieve.models.linalg.vectors import dot, exponentiate, sum_of_logs
 
 WIDEST_RANGE = 640.0  # of the linear predictor in a stratum; beyond it a risk would underflow
-RISK, AT_RISK, JUMP, HAZARD = range(4)  # rows of `work`
-SCALE, WEIGHT, INVERSE, TIED_INVERSE = range(4)  # rows of `root`; the inverses are of sums of risks
-
-
-class RiskSets(NamedTuple):
-    bounds: Ints  # where each stratum starts, then n
-    ties: Ints  # (start, stop) of each run of tied events
-    efron: bool
-
-
-@kernel
-def find_ties(time: Floats, event: Floats, strata: Ints) -> tuple[Ints, Ints]:
-    n = len(time)
-    bounds, ties = np.empty(n + 1, np.int64), np.empty((n, 2), np.int64)
-    n_strata = n_ties = 0
-    for i in range(n):
-        if i == 0 or strata[i] != strata[i - 1]:
-            bounds[n_strata] = i
-            n_strata += 1
-        elif event[i - 1] > 0 and time[i] == time[i - 1]:
-            if n_ties == 0 or ties[n_ties - 1, 1] != i:
-                ties[n_ties, 0] = i - 1
-                n_ties += 1
-            ties[n_ties - 1, 1] = i + 1
-    bounds[n_strata] = n
-    return bounds[: n_strata + 1], ties[:n_ties]
+RISK, JUMP, HAZARD, AT_RISK, SUMS, SPARE = range(6)  # rows of `work`; the last two are scratch
+# Rows of `root`, after its frozen copies of the first three above. The inverses are of sums of risks.
+SCALE, INVERSE, TIED_INVERSE = range(3, 6)
 
 
 def saturated_loss(sets: RiskSets) -> float:
@@ -53,90 +26,90 @@ def evaluate(sets: RiskSets, event: Floats, predictor: Floats, residual: Floats,
     n = len(event)
     risk, at_risk, jump, hazard = work[RISK], work[AT_RISK], work[JUMP], work[HAZARD]
     for s in range(len(sets.bounds) - 1):
-        start, stop = sets.bounds[s], sets.bounds[s + 1]
-        if not _shift_to_zero(predictor[start:stop], risk[start:stop]):
+        if not _shift_to_zero(predictor, risk, sets.bounds[s], sets.bounds[s + 1]):
             return math.inf
     loss = -dot(event, risk)
     exponentiate(risk)
-    for s in range(len(sets.bounds) - 1):
-        start, stop = sets.bounds[s], sets.bounds[s + 1]
-        _accumulate(risk[start:stop], at_risk[start:stop])
+    sum_at_risk(sets, risk, at_risk, work[SPARE])
     for i in range(n):
         jump[i] = at_risk[i] if event[i] > 0 else 1.0
-    for t in range(len(sets.ties)):
-        start, stop = sets.ties[t, 0], sets.ties[t, 1]
-        share = _sum(risk[start:stop]) / (stop - start) if sets.efron else 0.0
-        for i in range(start, stop):
-            jump[i] = at_risk[stop - 1] - (i - start) * share
+    share_ties(sets, risk, jump)
     loss += sum_of_logs(jump[:n])
     for i in range(n):
         jump[i] = event[i] / jump[i]
-    for s in range(len(sets.bounds) - 1):
-        start, stop = sets.bounds[s], sets.bounds[s + 1]
-        _accumulate_back(jump[start:stop], hazard[start:stop])
-    for t in range(len(sets.ties)):
-        start, stop = sets.ties[t, 0], sets.ties[t, 1]
-        shared = hazard[start]
-        if sets.efron:
-            for i in range(start, stop):
-                shared -= jump[i] * (i - start) / (stop - start)
-        for i in range(start, stop):
-            hazard[i] = shared
+    sum_while_at_risk(sets, jump, hazard, work[SPARE])
     for i in range(n):
         residual[i] = event[i] - risk[i] * hazard[i]
     return loss
 
 
 @inner_kernel
-def _shift_to_zero(predictor: Floats, out: Floats) -> bool:
-    top = bottom = predictor[0]
-    for i in range(len(predictor)):
-        top, bottom = max(top, predictor[i]), min(bottom, predictor[i])
-    for i in range(len(predictor)):
+def _shift_to_zero(predictor: Floats, out: Floats, start: int, stop: int) -> bool:
+    rows = range(np.uint64(start), np.uint64(stop))
+    top = bottom = predictor[start]
+    for i in rows:
+        top = predictor[i] if predictor[i] > top else top
+        bottom = predictor[i] if predictor[i] < bottom else bottom
+    for i in rows:
         out[i] = predictor[i] - top
     return top - bottom < WIDEST_RANGE
 
 
 @inner_kernel
-def _sum(values: Floats) -> float:
-    total = 0.0
-    for i in range(len(values)):
-        total += values[i]
-    return total
+def hessian_times(sets: RiskSets, root: Floats, work: Floats, x: Floats, out: Floats) -> None:
+    """out_i = risk_i times the sum, over the events at which i is at risk, of jump (x_i - the risk set's mean)."""
+    risk, jump, hazard, sums = root[RISK], root[JUMP], root[HAZARD], work[SUMS]
+    n = sets.bounds[-1]
+    for i in range(n):
+        out[i] = risk[i] * x[i]
+    sum_at_risk(sets, out, sums, work[SPARE])
+    share_ties(sets, out, sums)
+    _weigh_means(sums[:n], jump)
+    sum_while_at_risk(sets, sums, out, work[SPARE])
+    for i in range(n):
+        out[i] = risk[i] * (hazard[i] * x[i] - out[i])
+
+
+@running_sum_kernel
+def _weigh_means(sums: Floats, jump: Floats) -> None:
+    for i in range(len(sums)):
+        sums[i] = (sums[i] * jump[i]) * jump[i]  # in this order, as the square of a jump can overflow
 
 
 @inner_kernel
-def _accumulate(values: Floats, out: Floats) -> None:
-    total = 0.0
-    for i in range(len(values)):
-        total += values[i]
-        out[i] = total
+def whiten_roughly(sets: RiskSets, root: Floats, work: Floats, x: Floats, out: Floats) -> None:
+    """Risk sets that are not nested have no short square root. This one is right to first order, and errs upward.
 
-
-@inner_kernel
-def _accumulate_back(values: Floats, out: Floats) -> None:
-    total = 0.0
-    for i in range(len(values) - 1, -1, -1):
-        total += values[i]
-        out[i] = total
+    With D the expected events, the Hessian is D^1/2 (I - K) D^1/2, where K is small on all but the smooth functions
+    of time. This applies (I - K / 2) D^1/2, after centring within strata.
+    """
+    risk, hazard = root[RISK], root[HAZARD]
+    hessian_times(sets, root, work, x, out)
+    for s in range(len(sets.bounds) - 1):
+        total, events = 0.0, 1e-300
+        for i in range(sets.bounds[s], sets.bounds[s + 1]):
+            total += risk[i] * hazard[i] * x[i]
+            events += risk[i] * hazard[i]
+        for i in range(sets.bounds[s], sets.bounds[s + 1]):
+            expected = risk[i] * hazard[i]
+            twice = expected * (x[i] - total / events) + out[i]
+            out[i] = twice / (2 * math.sqrt(expected)) if expected > 0 else 0.0
 
 
 @inner_kernel
 def curvature(sets: RiskSets, n: int, work: Floats, root: Floats) -> None:
     """Describe a matrix R with R'R = the Hessian in the linear predictor, at the last `evaluate`.
 
-    The information is a sum of risk-set covariances. Welford's update writes each as squared deviations of a
-    row from the weighted mean of the rows before it, so that row i of R x is scale_i (x_i - that mean).
+    The information is a sum of covariances of nested risk sets. Welford's update writes each as squared deviations
+    of a row from the weighted mean of the rows before it, so that row i of R x is scale_i (x_i - that mean).
     Efron's tied events deviate from the mean of their own run, and the run's first row carries the deviation
     of that mean from the rest of the risk set.
     """
     risk, at_risk, jump, hazard = work[RISK], work[AT_RISK], work[JUMP], work[HAZARD]
-    scale, weight, inverse = root[SCALE], root[WEIGHT], root[INVERSE]
+    scale, inverse = root[SCALE], root[INVERSE]
     for i in range(n - 1):
         inverse[i + 1] = 1 / at_risk[i]
         scale[i + 1] = math.sqrt(hazard[i + 1] * risk[i + 1] * (at_risk[i] / at_risk[i + 1]))
-    for i in range(n):
-        weight[i] = risk[i]
     for s in range(len(sets.bounds) - 1):
         scale[sets.bounds[s]] = inverse[sets.bounds[s]] = 0.0
     for t in range(len(sets.ties) if sets.efron else 0):
@@ -159,7 +132,7 @@ def curvature(sets: RiskSets, n: int, work: Floats, root: Floats) -> None:
 @inner_kernel
 def whiten(sets: RiskSets, root: Floats, x: Floats, out: Floats) -> None:
     """out = R x."""
-    scale, weight, inverse = root[SCALE], root[WEIGHT], root[INVERSE]
+    scale, weight, inverse = root[SCALE], root[RISK], root[INVERSE]
     tie, n_ties = 0, len(sets.ties) if sets.efron else 0
     for s in range(len(sets.bounds) - 1):
         start, end, total = sets.bounds[s], sets.bounds[s + 1], 0.0

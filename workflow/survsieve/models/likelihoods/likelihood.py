@@ -1,15 +1,16 @@
-"""What the solver needs of a family: the loss, its gradient (residuals) and a square root of its curvature."""
+"""What the solver needs of a family: the loss, its gradient (residuals) and its curvature."""
 
 import math
 from typing import NamedTuple
 
 import numpy as np
 
-from survsieve.data import Bools, Dataset, Floats, Ints
+from survsieve.data import Dataset, Floats, Ints
 from survsieve.data.outcomes.survival import Survival
 from survsieve.jit import inner_kernel, kernel
 from survsieve.models.likelihoods import cox
-from survsieve.models.linalg.vectors import LANES, exponentiate, sum_of_logs
+from survsieve.models.likelihoods.risk_sets import RiskSets, find_risk_sets
+from survsieve.models.linalg.vectors import copy, exponentiate, padded, sum_of_logs
 
 KERNELS = ("cox", "gaussian", "binomial")  # the families that have a branch in the kernels below
 COX, GAUSSIAN, BINOMIAL = range(len(KERNELS))
@@ -19,9 +20,9 @@ ODDS, ONE_PLUS_ODDS = range(2)  # rows of the binomial `work`, for the less like
 class Likelihood(NamedTuple):
     family: int
     y: Floats  # the response; for Cox, the event indicator
-    sets: cox.RiskSets
+    sets: RiskSets
     work: Floats  # what `evaluate` leaves for `curvature`
-    root: Floats  # what `curvature` leaves for `whiten`
+    root: Floats  # what `curvature` leaves for `hessian_times` and `whiten`
 
 
 def row_order(data: Dataset) -> Ints:
@@ -31,25 +32,16 @@ def row_order(data: Dataset) -> Ints:
 
 def make_likelihood(data: Dataset, rows: Ints) -> Likelihood:
     """The likelihood of some rows, which must come in `row_order`."""
-    return assemble(*outcome_of(data), rows)
-
-
-def outcome_of(data: Dataset) -> tuple[int, bool, Floats, Bools, Ints]:
-    """What `assemble` needs of a data set."""
-    efron = isinstance(data.outcome, Survival) and data.outcome.ties == "efron"
-    return KERNELS.index(data.outcome.family), efron, data.y, data.event, data.strata
-
-
-@kernel
-def assemble(family: int, efron: bool, outcome: Floats, event: Bools, strata: Ints, rows: Ints) -> Likelihood:
-    n = len(rows)
-    time, y, stratum = np.empty(n), np.empty(n), np.empty(n, np.int64)
-    for i, row in enumerate(rows):
-        time[i], stratum[i] = outcome[row], strata[row]
-        y[i] = event[row] if family == COX else outcome[row]
-    bounds, ties = cox.find_ties(time, y, stratum)
-    shape = 4, (n + LANES - 1) // LANES * LANES
-    return Likelihood(family, y, cox.RiskSets(bounds, ties, efron), np.zeros(shape), np.zeros(shape))
+    outcome, survival = data.outcome, isinstance(data.outcome, Survival)
+    y = (data.event if survival else data.y)[rows].astype(float)
+    if isinstance(outcome, Survival):
+        sets = find_risk_sets(
+            data.y[rows], y, data.strata[rows], outcome.start[rows], outcome.ties == "efron"
+        )
+    else:
+        sets = RiskSets(np.array([0, len(rows)]), np.empty((0, 2), np.int64), False, np.empty(0, np.int64))
+    work, root = np.zeros((2, 6, padded(len(rows) + 1)))
+    return Likelihood(KERNELS.index(outcome.family), y, sets, work, root)
 
 
 def saturated_loss(likelihood: Likelihood) -> float:
@@ -96,26 +88,56 @@ def _logistic(y: Floats, predictor: Floats, residual: Floats, work: Floats) -> f
 
 
 @inner_kernel
-def curvature(likelihood: Likelihood) -> None:
-    """Freeze the Hessian of the last `evaluate`, for `whiten`."""
-    n, work, root = len(likelihood.y), likelihood.work, likelihood.root
+def freeze(likelihood: Likelihood) -> None:
+    """Keep the Hessian of the last `evaluate`, for `hessian_times`."""
+    for row in range(cox.SCALE):
+        copy(likelihood.root[row], likelihood.work[row])
+
+
+@inner_kernel
+def hessian_times(likelihood: Likelihood, x: Floats, out: Floats) -> None:
+    """Multiply a column by the frozen Hessian in the linear predictor. Exact, also under delayed entry."""
+    n, root = len(likelihood.y), likelihood.root
     if likelihood.family == COX:
-        cox.curvature(likelihood.sets, n, work, root)
+        cox.hessian_times(likelihood.sets, root, likelihood.work, x, out)
+    elif likelihood.family == BINOMIAL:
+        odds, total = root[ODDS], root[ONE_PLUS_ODDS]
+        for i in range(n):
+            out[i] = x[i] * odds[i] / (total[i] * total[i])
     else:
+        copy(out[:n], x)
+    for i in range(n, len(out)):
+        out[i] = 0.0
+
+
+@inner_kernel
+def curvature(likelihood: Likelihood) -> None:
+    """Freeze the Hessian of the last `evaluate`, for `whiten` as well as `hessian_times`."""
+    n, work, root = len(likelihood.y), likelihood.work, likelihood.root
+    freeze(likelihood)
+    if likelihood.family != COX:
         for i in range(n):
             binomial = likelihood.family == BINOMIAL
             root[cox.SCALE, i] = math.sqrt(work[ODDS, i]) / work[ONE_PLUS_ODDS, i] if binomial else 1.0
+    elif not len(likelihood.sets.reach):
+        cox.curvature(likelihood.sets, n, work, root)
 
 
 @inner_kernel
 def whiten(likelihood: Likelihood, x: Floats, out: Floats) -> None:
-    """Transform a column so that inner products of transformed columns are entries of the Hessian."""
+    """Transform a column so that inner products of transformed columns are entries of the Hessian.
+
+    Under delayed entry they are only close, and too large for a column that follows the time of entry. That serves
+    to rank features; a test or a standard error needs x' `hessian_times`(x), or what `newton` returns.
+    """
     n, scale = len(likelihood.y), likelihood.root[cox.SCALE]
-    if likelihood.family == COX:
-        cox.whiten(likelihood.sets, likelihood.root, x, out)
-    else:
+    if likelihood.family != COX:
         for i in range(n):
             out[i] = scale[i] * x[i]
+    elif len(likelihood.sets.reach):
+        cox.whiten_roughly(likelihood.sets, likelihood.root, likelihood.work, x, out)
+    else:
+        cox.whiten(likelihood.sets, likelihood.root, x, out)
     for i in range(n, len(out)):
         out[i] = 0.0
 

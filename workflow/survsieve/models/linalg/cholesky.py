@@ -30,7 +30,9 @@ def gram(factor: Floats, roots: Floats, size: int) -> None:
     last = size - size % 4
     for j in range(0, last, 4):
         for row in range(j, last, 2):
-            dot2x4(roots, row, j, factor)
+            dot2x4(
+                roots[row], roots[row + 1], roots[j], roots[j + 1], roots[j + 2], roots[j + 3], factor, row, j
+            )
     for row in range(last, size):
         gram_row(factor, roots, row)
 

@@ -38,9 +38,10 @@ def dot4(vector: Floats, a: Floats, b: Floats, c: Floats, d: Floats) -> tuple[fl
 
 
 @inner_kernel
-def dot2x4(rows: Floats, i: int, j: int, out: Floats) -> None:
-    """out[i : i + 2, j : j + 4] of rows @ rows.T, for half the memory traffic of two `dot4`."""
-    u, v, a, b, c, d = rows[i], rows[i + 1], rows[j], rows[j + 1], rows[j + 2], rows[j + 3]
+def dot2x4(
+    u: Floats, v: Floats, a: Floats, b: Floats, c: Floats, d: Floats, out: Floats, i: int, j: int
+) -> None:
+    """out[i : i + 2, j : j + 4] = [u, v] @ [a, b, c, d].T, for half the memory traffic of two `dot4`."""
     ua = ub = uc = ud = va = vb = vc = vd = 0.0
     for k in range(len(u)):
         ua, ub, uc, ud = ua + u[k] * a[k], ub + u[k] * b[k], uc + u[k] * c[k], ud + u[k] * d[k]
@@ -53,6 +54,12 @@ def dot2x4(rows: Floats, i: int, j: int, out: Floats) -> None:
 def add_scaled(target: Floats, scale: float, source: Floats) -> None:
     for i in range(len(target)):
         target[i] += scale * source[i]
+
+
+@inner_kernel
+def rescale(target: Floats, scale: float) -> None:
+    for i in range(len(target)):
+        target[i] *= scale
 
 
 @inner_kernel

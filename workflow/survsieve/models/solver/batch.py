@@ -1,21 +1,15 @@
-"""The same path on many subsamples, without returning to Python between them."""
+"""The same path on many subsamples, which share one working set and one schedule."""
 
 from collections.abc import Iterator
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
-from survsieve.data import Bools, Floats, Ints
-from survsieve.jit import kernel
-from survsieve.models.likelihoods.likelihood import COX, assemble, outcome_of
-from survsieve.models.penalties import Penalty
-from survsieve.models.solver.path_following import FULL, Record, follow_path, new_record
+from survsieve.data import Bools, Floats
+from survsieve.models.likelihoods.likelihood import make_likelihood
+from survsieve.models.solver.path_following import FULL, follow_path, new_record
 from survsieve.models.solver.problem import Design, PenaltySpec, Problem
-from survsieve.models.solver.screening import QuantizedMatrix
-from survsieve.models.solver.working_set import Sample, WorkingSet, allocate, restart
-
-BATCH = 50  # subsamples whose means, scales and weights are held at once
+from survsieve.models.solver.working_set import allocate, restart
 
 
 class Tally(NamedTuple):
@@ -28,59 +22,35 @@ def tally_selections(
     design: Design, members: Bools, penalties: Iterator[PenaltySpec], lambdas: Floats
 ) -> Tally:
     """`members` has a row per subsample, all of one size; `penalties` differ only in their weights."""
-    data, n = design.data, int(members[0].sum())
-    rows = design.order[np.nonzero(members[:, design.order])[1]].reshape(len(members), n)
-    tally = Tally(np.zeros((len(lambdas), data.p)), np.zeros(data.p), np.zeros(len(lambdas)))
-    capacity = design.unpenalized.shape[1] + min(data.p + 8, 4 * n + 64, 1024)
-    ws = allocate(capacity, n, data.p)
-    for start in range(0, len(members), BATCH):
-        specs, batch = list(islice(penalties, BATCH)), slice(start, start + BATCH)
-        mean, inverse = design.scaling(members[batch])
-        weights = np.array([design.unit_weights if spec.weights is None else spec.weights for spec in specs])
-        if start == 0:
-            first = Problem(design, Sample(rows[0], mean[0], inverse[0]), n, specs[0])
+    data, p = design.data, design.data.p
+    tally = Tally(np.zeros((len(lambdas), p)), np.zeros(p), np.zeros(len(lambdas)))
+    scaling = np.empty((2, design.unpenalized.shape[1]))
+    for fit, ((sample, n), spec) in enumerate(zip(design.samples(members), penalties, strict=False)):
+        if fit == 0:
+            first = Problem(design, sample, n, spec)
             schedule, wanted = first.schedule(lambdas.tolist(), bridge=False)
-            schedule, points = np.vstack([first.null_step, schedule]), 1 + np.flatnonzero(wanted)
-        done = 0
-        while done < len(mean):
-            subsamples = rows[batch][done:], mean[done:], inverse[done:], weights[done:]
-            record = new_record(len(schedule), len(ws.order), n)
-            problem = design.features, design.unpenalized, outcome_of(data), first.penalty
-            done += _tally(ws, problem, subsamples, schedule, points, record, tally)
-            if done < len(mean):
-                ws = allocate(2 * len(ws.order), n, data.p)
-    return tally
-
-
-@kernel
-def _tally(
-    ws: WorkingSet,
-    problem: tuple[QuantizedMatrix, Floats, tuple[int, bool, Floats, Bools, Ints], Penalty],
-    subsamples: tuple[Ints, Floats, Floats, Floats],
-    schedule: Floats,
-    points: Ints,
-    record: Record,
-    tally: Tally,
-) -> int:
-    """Returns how many subsamples were done before one outgrew the working set."""
-    features, unpenalized, (family, efron, y, event, strata), shared = problem
-    rows, mean, inverse, weights = subsamples
-    p, scaling = len(tally.signs), np.empty((2, unpenalized.shape[1]))
-    for fit in range(len(rows)):
-        restart(ws, unpenalized, rows[fit], rows.shape[1], family != COX, scaling)
-        sample, likelihood = (
-            Sample(rows[fit], mean[fit], inverse[fit]),
-            assemble(family, efron, y, event, strata, rows[fit]),
+            schedule = np.vstack([first.null_step, schedule])
+            column = np.concatenate(
+                [[-1], np.where(wanted, np.cumsum(wanted) - 1, -1)]
+            )  # of each row, in lambdas
+            ws = allocate(first.capacity, n, p)
+        penalty = first.penalty._replace(
+            weights=design.unit_weights if spec.weights is None else spec.weights
         )
-        penalty = Penalty(shared.shape, shared.gamma, shared.l1, shared.l2, weights[fit], shared.n)
-        solved, status = follow_path(ws, features, sample, likelihood, penalty, schedule, p, -np.inf, record)
-        if status == FULL:
-            return fit
-        for column, point in enumerate(points):
-            if point < solved:
-                tally.solved[column] += 1
-                for entry in range(record.offsets[point], record.offsets[point + 1]):
-                    if record.features[entry] < p:
-                        tally.counts[column, record.features[entry]] += 1
-                        tally.signs[record.features[entry]] += np.sign(record.values[entry])
-    return len(rows)
+        likelihood = make_likelihood(data, sample.rows)
+        while True:
+            restart(ws, design.unpenalized, sample.rows, n, not data.outcome.timed, scaling)
+            record = new_record(len(schedule), len(ws.order), n)
+            solved, status = follow_path(
+                ws, design.features, sample, likelihood, penalty, schedule, p, -np.inf, record
+            )
+            if status != FULL:
+                break
+            ws = allocate(2 * len(ws.order), n, p)
+        offsets, done = record.offsets[: solved + 1], column[:solved]
+        columns, features = np.repeat(done, offsets[1:] - offsets[:-1]), record.features[: offsets[-1]]
+        counted = (columns >= 0) & (features < p)
+        tally.solved[done[done >= 0]] += 1
+        tally.counts[columns[counted], features[counted]] += 1
+        np.add.at(tally.signs, features[counted], np.sign(record.values[: offsets[-1]][counted]))
+    return tally

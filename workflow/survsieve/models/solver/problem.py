@@ -28,6 +28,7 @@ TOLERANCE = 5e-5  # of lambda; the promise to users is 1e-4
 WIDEST_STEP = 0.7  # a longer jump between lambdas is bridged, because few features should enter at once
 # On a fine grid, each scan also keeps the features within LOOKAHEAD of entering, for the next lambda.
 SHORT_STEP, LOOKAHEAD = 0.92, 0.08
+BATCH = 50  # subsamples whose means and scales are held at once
 DEFAULT_GAMMA = {"lasso": 0.0, "scad": 3.7, "mcp": 3.0}
 NOT_CONVERGED = "the solver did not converge; the data may be separable at this lambda"
 
@@ -67,12 +68,12 @@ class Design:
 
     def samples(self, members: Bools, predict: bool = False) -> Iterator[tuple[Sample, int]]:
         """For each row of a membership matrix: its rows, standardized afresh, and their number."""
-        for member, mean, inverse in zip(members[:, self.order], *self.scaling(members), strict=True):
-            rows = self.order[member]
-            yield (
-                Sample(np.concatenate([rows, self.order[~member]]) if predict else rows, mean, inverse),
-                len(rows),
-            )
+        for start in range(0, len(members), BATCH):
+            batch = members[start : start + BATCH]
+            for member, mean, inverse in zip(batch[:, self.order], *self.scaling(batch), strict=True):
+                rows = self.order[member]
+                everyone = np.concatenate([rows, self.order[~member]]) if predict else rows
+                yield Sample(everyone, mean, inverse), len(rows)
 
     def scaling(self, members: Bools) -> tuple[Floats, Floats]:
         mean, inverse = subset_scaling(self.data.X, self.mean, np.ascontiguousarray(members))
@@ -112,9 +113,8 @@ class Problem:
     def _start(self) -> None:
         """Load the unpenalized columns and fit them alone."""
         p, free = self.design.data.p, self.design.unpenalized.shape[1]
-        self._ws = ws = working_set.allocate(
-            free + min(p + 8, 2 * self.n + 64, 448), len(self.sample.rows), p
-        )
+        self.capacity = free + min(p + 8, 2 * self.n + 64, 448)
+        self._ws = ws = working_set.allocate(self.capacity, len(self.sample.rows), p)
         scaling, has_intercept = np.empty((2, free)), not self.design.data.outcome.timed
         working_set.restart(ws, self.design.unpenalized, self.sample.rows, self.n, has_intercept, scaling)
         self._free_mean, self._free_inverse = scaling

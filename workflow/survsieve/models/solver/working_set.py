@@ -10,9 +10,9 @@ import numpy as np
 
 from survsieve.data import Floats, Ints
 from survsieve.jit import inner_kernel, kernel
-from survsieve.models.likelihoods.likelihood import Likelihood, curvature, whiten
+from survsieve.models.likelihoods.likelihood import Likelihood, freeze, hessian_times
 from survsieve.models.linalg import cholesky
-from survsieve.models.linalg.vectors import clear, copy, padded
+from survsieve.models.linalg.vectors import clear, dot, dot2x4, dot4, padded
 from survsieve.models.solver.screening import QuantizedMatrix, scan_gradients
 
 ACTIVE, HELD, UNPENALIZED, WASTED, PAIRS = range(5)  # entries of `counts`
@@ -44,7 +44,7 @@ class WorkingSet(NamedTuple):
     pair_weights: Floats  # of the past steps, in the search direction
     past_steps: Floats  # the last few, by position
     past_changes: Floats  # what each did to the gradient
-    roots: Floats  # by position: the whitened columns
+    products: Floats  # the Hessian times two columns
     factor: Floats
     predictor: Floats
     residual: Floats
@@ -75,7 +75,7 @@ def allocate(capacity: int, n: int, p: int) -> WorkingSet:
         np.empty(MEMORY),
         np.empty((MEMORY, capacity)),
         np.empty((MEMORY, capacity)),
-        _aligned(capacity, width),
+        _aligned(2, width),
         _aligned(capacity, padded(capacity) + 8),  # a power-of-two stride would thrash the cache
         predictor,
         residual,
@@ -187,21 +187,49 @@ def swap(order: Ints, first: int, second: int) -> None:
 @inner_kernel
 def refactor(ws: WorkingSet, likelihood: Likelihood, ridge: float) -> None:
     """Renew the Hessian at the current point."""
-    curvature(likelihood)
-    for position in range(ws.counts[ACTIVE]):
-        whiten(likelihood, ws.columns[ws.order[position]], ws.roots[position])
-    cholesky.gram(ws.factor, ws.roots, ws.counts[ACTIVE])
+    freeze(likelihood)
+    size, columns, order = ws.counts[ACTIVE], ws.columns, ws.order
+    last = size - size % 4
+    for row in range(0, last, 2):
+        u, v = ws.products[0], ws.products[1]
+        hessian_times(likelihood, columns[order[row]], u)
+        hessian_times(likelihood, columns[order[row + 1]], v)
+        for j in range(0, row + 1, 4):
+            a, b, c, d = (
+                columns[order[j]],
+                columns[order[j + 1]],
+                columns[order[j + 2]],
+                columns[order[j + 3]],
+            )
+            dot2x4(u, v, a, b, c, d, ws.factor, row, j)
+    for row in range(last, size):
+        _hessian_row(ws, likelihood, order[row], row)
     for position in range(ws.counts[ACTIVE]):
         cholesky.eliminate(ws.factor, position, ridge * ws.weight[ws.order[position]])
     ws.counts[WASTED] = ws.counts[PAIRS] = 0
 
 
 @inner_kernel
+def _hessian_row(ws: WorkingSet, likelihood: Likelihood, slot: int, row: int) -> None:
+    """Put a column's Hessian entries with the first `row` active columns, and with itself, in the factor's row."""
+    product, out, columns, order = ws.products[0], ws.factor[row], ws.columns, ws.order
+    hessian_times(likelihood, columns[slot], product)
+    last = row - row % 4
+    for j in range(0, last, 4):
+        out[j], out[j + 1], out[j + 2], out[j + 3] = dot4(
+            product, columns[order[j]], columns[order[j + 1]], columns[order[j + 2]], columns[order[j + 3]]
+        )
+    for j in range(last, row):
+        out[j] = dot(product, columns[order[j]])
+    out[row] = max(dot(product, columns[slot]), 0.0)
+
+
+@inner_kernel
 def activate(ws: WorkingSet, likelihood: Likelihood, position: int, ridge: float, insist: bool) -> bool:
     """Move a candidate into the factor. One that depends on the active columns enters only on insistence."""
     size, slot = ws.counts[ACTIVE], ws.order[position]
-    whiten(likelihood, ws.columns[slot], ws.roots[size])
-    if not cholesky.append(ws.factor, ws.roots, size, ridge * ws.weight[slot]) and not insist:
+    _hessian_row(ws, likelihood, slot, size)
+    if not cholesky.eliminate(ws.factor, size, ridge * ws.weight[slot]) and not insist:
         return False
     swap(ws.order, position, size)
     ws.counts[PAIRS] = 0
@@ -215,7 +243,6 @@ def deactivate(ws: WorkingSet, position: int) -> None:
     cholesky.remove(ws.factor, position, size, ws.cosines, ws.step)
     for later in range(position, size - 1):
         ws.order[later], ws.pull[later] = ws.order[later + 1], ws.pull[later + 1]
-        copy(ws.roots[later], ws.roots[later + 1])
     ws.order[size - 1], ws.beta[slot], ws.bound[slot] = slot, 0.0, np.inf
     ws.counts[ACTIVE] -= 1
     ws.counts[PAIRS] = 0
