@@ -43,6 +43,9 @@ class Scenario(Settings):
         None, gt=0, lt=1, description="with a cohort: plant only in features that have one this correlated"
     )
     tail_df: float | None = Field(None, gt=2, description="Student t innovations in place of normal ones")
+    rare: float = Field(
+        0.0, ge=0, le=1, description="share of features that are 0/1, with 0.5 to 5% carriers"
+    )
     coefficients: tuple[float, ...] | None = Field(None, description="the true effects; the Cox paper's six")
     q: int | None = Field(None, ge=0, description="instead: this many effects of alternating sign")
     effect: float = Field(2.0, gt=0, description="their size")
@@ -54,6 +57,12 @@ class Scenario(Settings):
     )
     L: float = Field(3.0, ge=1, description="censoring has mean U exp(-x'b), U uniform on [1, L]")
     censored: float | None = Field(None, ge=0, lt=1, description="instead: this share, independently of x")
+    entry: float = Field(
+        0.0, ge=0, le=1, description="share who enter late, at a time that a null feature predicts"
+    )
+    competing: float = Field(
+        0.0, ge=0, lt=1, description="share lost to a competing cause, which three null features predict"
+    )
     distinct_times: int | None = Field(None, ge=2, description="group the times into this many tied values")
     ties: Ties = Field("breslow", description="how the Cox likelihood treats tied times")
     batch: float = Field(0.0, ge=0, description="effect of a two-level batch, which also shifts the features")
@@ -86,8 +95,11 @@ class Scenario(Settings):
             raise ValueError("neighbour needs a cohort, and spacing: null")
         if self.rho < 0 and self.design in ("equicorrelated", "factors"):
             raise ValueError(f"the {self.design} design needs rho of at least 0")
-        if not FAMILIES[self.family].timed and (self.censored is not None or self.distinct_times):
-            raise ValueError(f"censored and distinct_times do not apply to {self.family} outcomes")
+        timed_keys = self.censored is not None or self.distinct_times or self.entry or self.competing
+        if timed_keys and not FAMILIES[self.family].timed:
+            raise ValueError(
+                f"censored and distinct_times do not apply to {self.family} outcomes, nor do entry and competing"
+            )
         if self.n * self.n_features > MAX_CELLS:
             raise ValueError(f"n x p is above the limit of {MAX_CELLS:,} values")
         if (len(self.effects) - 1) * (self.spacing or 1) >= self.n_features:

@@ -1,16 +1,20 @@
 """One simulated data set, from its scenario and replicate number."""
 
+from typing import Any
+
 import numpy as np
 
 from survsieve.config.simulations import DESIGNS, Scenario
-from survsieve.data import Dataset, Floats, Ints, make_dataset, survival_array
+from survsieve.data import Dataset, Floats, Ints, make_dataset
 from survsieve.data.outcomes.families import FAMILIES
 from survsieve.errors import InputError
 from survsieve.lookup import resolve
 from survsieve.seeds import stream
 from survsieve.simulation.designs import with_factors
+from survsieve.simulation.follow_up import follow_up
 
 BATCH_SHARE = 0.3  # of the features that a batch shifts, each by a standard normal amount
+CARRIERS = 0.005, 0.05  # a rare feature's share of carriers is log-uniform between these
 
 
 def identity(scenario: Scenario) -> dict[str, object]:
@@ -48,10 +52,33 @@ def simulate(
         X += np.outer(batch, generator.standard_normal(p) * (generator.random(p) < BATCH_SHARE))
         predictor += scenario.batch * batch
         known = {} if scenario.batch_known == "hidden" else {scenario.batch_known: batch}
+    if scenario.rare:
+        _make_rare(X, scenario.rare, generator)
     predictor += (X[:, positions] * effects).sum(axis=1)
-    y = _outcome(predictor, scenario, generator)
-    data = make_dataset(X, y, scenario.family, known.get("adjust"), known.get("strata"), scenario.ties)
-    return data, positions[effects != 0]
+    kind, truth = FAMILIES[scenario.family], positions[effects != 0]
+    noise = float(kind.has_variance) if scenario.noise is None else scenario.noise
+    predictor += noise * generator.standard_normal(scenario.n)
+    y = kind.draw(predictor, generator)
+    timing: dict[str, Any] = {}
+    if kind.timed:
+        last_nulls = X[:, np.setdiff1d(np.arange(p), truth)[::-1][:4]]
+        y, timing = follow_up(y, predictor, last_nulls, scenario, generator)
+    data = make_dataset(
+        X, y, scenario.family, known.get("adjust"), known.get("strata"), scenario.ties, **timing
+    )
+    return data, truth
+
+
+def _make_rare(X: Floats, share: float, generator: np.random.Generator) -> None:
+    """The samples with a feature's highest values become its carriers, so that correlated features share some."""
+    n, p = X.shape
+    features = generator.choice(p, round(share * p), replace=False)
+    fewest, most = np.log(CARRIERS)
+    counts = np.ceil(n * np.exp(generator.uniform(fewest, most, len(features)))).astype(int)
+    for feature, count in zip(features, counts, strict=True):
+        carriers = np.argpartition(X[:, feature], -count)[-count:]
+        X[:, feature] = 0.0
+        X[carriers, feature] = 1.0
 
 
 def _draw(real: Floats, scenario: Scenario, generator: np.random.Generator) -> Floats:
@@ -80,27 +107,3 @@ def _with_neighbours(X: Floats, count: int, least: float, generator: np.random.G
         if len(chosen) >= count:
             return np.array(chosen[:count], np.int64)
     raise InputError(f"only {len(chosen)} features have a neighbour correlated {least} or more, not {count}")
-
-
-def _outcome(predictor: Floats, scenario: Scenario, generator: np.random.Generator) -> np.ndarray:
-    kind = FAMILIES[scenario.family]
-    noise = float(kind.has_variance) if scenario.noise is None else scenario.noise
-    predictor = predictor + noise * generator.standard_normal(scenario.n)
-    drawn = kind.draw(predictor, generator)
-    return _censored(drawn, predictor, scenario, generator) if kind.timed else drawn
-
-
-def _censored(
-    log_time: Floats, predictor: Floats, scenario: Scenario, generator: np.random.Generator
-) -> np.ndarray:
-    """In logs, because exp(-predictor) can leave the float range."""
-    log_censoring = np.log(generator.standard_exponential(scenario.n))
-    if scenario.censored is None:
-        log_censoring += np.log(generator.uniform(1, scenario.L, scenario.n)) - predictor
-    else:
-        log_censoring += np.quantile(log_time - log_censoring, 1 - scenario.censored) + 1e-9
-    observed = np.minimum(log_time, log_censoring)
-    time = np.exp(observed / max(np.abs(observed).max() / 700, 1))
-    if scenario.distinct_times:
-        time = 1.0 + np.argsort(np.argsort(observed)) * scenario.distinct_times // scenario.n
-    return survival_array(log_time <= log_censoring, time)
