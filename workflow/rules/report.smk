@@ -1,10 +1,11 @@
-from survsieve.report.outline import outline
+include: "report_common.smk"
 
 
 rule write_report:
     input:
         RECORDS,
-        sections=[f"results/figures/{section}" for section in outline(CONFIG)],
+        LAST_FAILURE,
+        sections=SECTIONS,
     output:
         page=report("results/report.html", category="Report"),
         settings="results/config.yaml",
@@ -16,7 +17,7 @@ rule write_report:
         mem_mb=memory(400),
         runtime=minutes(5),
     params:
-        settings=lambda w: json.dumps(CONFIG.resolved()),
+        settings=lambda w: CONFIG.as_yaml(),
         code=code_of("report/write_report"),
     script:
         "../../scripts/report/write_report.py"

@@ -69,6 +69,9 @@ class Config(ArraySources, NetworkKeys):
             for family in families:
                 method.require_family(family)
 
+    def as_yaml(self) -> str:
+        return yaml.safe_dump(self.resolved(), sort_keys=False, allow_unicode=True)
+
     def resolved(self) -> dict[str, Any]:
         """Every setting with its default filled in, in a form that loads as a config again."""
         values = self.model_dump(mode="json", serialize_as_any=True)

@@ -1,5 +1,7 @@
 """One part of the report: a folder of figures, with their order and text in section.json."""
 
+import math
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Literal
 
@@ -9,7 +11,7 @@ from matplotlib.figure import Figure
 from survsieve.io.atomic import write_json
 
 MAX_ROWS = 300
-Question = Literal["any", "genes", "signals", "unique", "prediction"]
+Question = Literal["cohort", "any", "genes", "signals", "unique", "prediction"]
 
 
 def number(value: Any) -> str:
@@ -34,7 +36,7 @@ class Section:
         self._content["findings"].append(text)
 
     def answer(self, question: Question, text: str) -> None:
-        """A plain sentence or two for the first screen, under one of a cohort's five questions."""
+        """A plain sentence or two for the first screen, on who is in a cohort or one of its five questions."""
         self._content["answers"].append({"question": question, "text": text})
 
     def warning(self, text: str) -> None:
@@ -59,6 +61,19 @@ class Section:
         self._add(
             "table", columns=[str(name) for name in table.columns], rows=rows, caption=caption, folded=folded
         )
+
+    def lookup(self, table: pd.DataFrame, caption: str) -> None:
+        """A table of any length, which the reader can search and sort."""
+        columns, cells = [], []
+        for title, values in table.items():
+            numeric = pd.api.types.is_float_dtype(values)
+            columns.append({"title": title, "numeric": numeric})
+            rounded = (float(f"{value:.4g}") if math.isfinite(value) else None for value in values)
+            cells.append(list(rounded) if numeric else values.fillna("").astype(str).tolist())
+        self._add("lookup", columns=columns, rows=list(zip(*cells, strict=True)), caption=caption)
+
+    def references(self, entries: Sequence[str]) -> None:
+        self._add("references", entries=list(entries))
 
     def figure(self, figure: Figure, name: str, caption: str, lead: bool = False) -> None:
         """Saved as name.png and name.pdf, without dates, so that equal results give equal files.

@@ -1,0 +1,26 @@
+import time
+import uuid
+
+from survsieve.io.atomic import write_text
+from survsieve.report.outline import outline
+
+SECTIONS = [f"results/figures/{section}" for section in outline(CONFIG)]
+STARTED = time.time()
+# Renewed after a report with gaps is written, so that the next run does not take that report as done.
+LAST_FAILURE = RECORDS.with_name("last-failure")
+if workflow.is_main_process and not LAST_FAILURE.exists():
+    LAST_FAILURE.touch()
+
+
+def report_what_finished(unfinished_jobs):
+    from survsieve.report.failure import render_unfinished
+
+    jobs = list(unfinished_jobs)
+    unfinished = {str(file) for job in jobs for file in job.output}
+    if "results/report.html" in unfinished and not unfinished.isdisjoint(SECTIONS):
+        logs = [str(log) for job in jobs for log in job.log]
+        write_text(
+            "results/report.html", render_unfinished(SECTIONS, unfinished, logs, STARTED, CONFIG.as_yaml())
+        )
+        write_text(LAST_FAILURE, uuid.uuid4().hex)
+        logger.info("survsieve: results/report.html shows what finished, and why the rest did not")
