@@ -69,14 +69,14 @@ def test_unmatched_samples_are_reported(tables):
     tables.clinical = tables.clinical.rename({"007": "7"})
     assert tables.prepare().data.n == 11
     assert tables.reasons == {"007": "not in the clinical table", "7": "not in the expression table"}
-    tables.clinical.index = [f"x{name}" for name in IDS]
-    tables.refuses("no sample id is in both tables.*'x007'.*'007'")
+    tables.clinical.index = [f"z{name}" for name in IDS]
+    tables.refuses("no sample id is in both tables.*'z007'.*'007'")
 
 
 @pytest.mark.parametrize("which", ["clinical", "expression"])
 def test_a_duplicate_id_is_an_error(tables, which):
     setattr(tables, which, getattr(tables, which).rename(index={"s4": "s3"}, columns={"s4": "s3"}))
-    tables.refuses("more than one sample with the id 's3'")
+    tables.refuses("more than one (sample with|row for) the id 's3'")
 
 
 def test_an_ambiguous_id_column_or_orientation_is_asked_for(tables):

@@ -1,10 +1,11 @@
+USERS_SOURCES = ("expression", "clinical", "cbioportal", "gdc")
 EXTRA_TARGETS += [f"results/cohorts/{name}/expression.tsv.gz" for name in COHORTS]
 
 
 rule list_cohort_fields:
     input:
         RECORDS,
-        unpack(cohort_files("series", "expression", "clinical")),
+        unpack(cohort_files("series", *USERS_SOURCES)),
     output:
         fields="results/cohorts/{cohort}/fields.tsv",
     log:
@@ -16,7 +17,7 @@ rule list_cohort_fields:
         runtime=minutes(5),
     params:
         settings=cohort_keys(SourceKeys),
-        stamp=stamp_of(cohort_files("expression", "clinical")),
+        stamp=stamp_of(cohort_files(*USERS_SOURCES)),
         code=code_of("cohort/list_fields"),
     script:
         "../../scripts/cohort/list_fields.py"
@@ -25,7 +26,7 @@ rule list_cohort_fields:
 rule write_expression:
     input:
         RECORDS,
-        unpack(cohort_files("series", "arrays", "expression", "clinical")),
+        unpack(cohort_files("series", "arrays", *USERS_SOURCES)),
     output:
         expression="results/cohorts/{cohort}/expression.tsv.gz",
         notes="results/cohorts/{cohort}/expression.txt",
@@ -38,7 +39,7 @@ rule write_expression:
         runtime=minutes(15),
     params:
         settings=cohort_keys(SourceKeys),
-        stamp=stamp_of(cohort_files("expression", "clinical")),
+        stamp=stamp_of(cohort_files(*USERS_SOURCES)),
         code=code_of("cohort/write_expression"),
     script:
         "../../scripts/cohort/write_expression.py"

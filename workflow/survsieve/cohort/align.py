@@ -1,14 +1,22 @@
-"""Join tables by sample id."""
+"""Find the rows of a clinical table that belong to each sample."""
 
-from collections import Counter
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from functools import cached_property
 
 import pandas as pd
 
 from survsieve.cohort.clinical import find_column
+from survsieve.cohort.patients.barcodes import Barcode, barcode
 from survsieve.config.preparation import SourceKeys
 from survsieve.errors import InputError
 from survsieve.io.files import listed
+from survsieve.io.tables.names import is_id_name, is_row_label
+
+_PUNCTUATION = re.compile(r"[^\w.]")
 
 
 def require_unique_ids(ids: Iterable[str], where: str) -> None:
@@ -17,52 +25,172 @@ def require_unique_ids(ids: Iterable[str], where: str) -> None:
         raise InputError(f"{where} has more than one sample with the id {listed(twice)}")
 
 
-def _best_columns(
-    table: pd.DataFrame, samples: Iterable[str], id_column: str | None
-) -> tuple[int, list[int]]:
-    """The most ids that any column shares with the samples, and the columns that share so many."""
-    wanted = {sample.casefold() for sample in samples} - {""}
+def _as_r_writes(name: str) -> str:
+    """As R's make.names, in lower case."""
+    return _PUNCTUATION.sub(".", name if name[:1].isalpha() else f"x{name}").casefold()
+
+
+class Ids:
+    """Sample ids, ready to be looked for in many columns."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self.names = [name for name in dict.fromkeys(names) if name]
+        self.exact = set(self.names)
+
+    @cached_property
+    def spellings(self) -> list[dict[str, str]]:
+        """A looser spelling counts only where it belongs to one sample."""
+        return [_unshared(self.names, list(map(spell, self.names))) for spell in (str.casefold, _as_r_writes)]
+
+    @cached_property
+    def barcodes(self) -> dict[str, Barcode]:
+        return {name: code for name in self.names if (code := barcode(name))}
+
+    def find(self, cells: Iterable[str]) -> dict[str, list[str]]:
+        """For each sample that has any, the cells that stand for it."""
+        distinct = [cell for cell in dict.fromkeys(cells) if cell]
+        found = {cell: [cell] for cell in distinct if cell in self.exact}
+        if len(found) == len(self.names):
+            return found
+        left = [cell for cell in distinct if cell not in self.exact]
+        for spell, known in zip((str.casefold, _as_r_writes), self.spellings, strict=True):
+            for spelled, cell in _unshared(left, list(map(spell, left))).items():
+                if spelled in known:
+                    found.setdefault(known[spelled], [cell])
+        return (self._by_patient(distinct) if self.barcodes else {}) | found
+
+    def _by_patient(self, cells: Sequence[str]) -> dict[str, list[str]]:
+        """Of a patient's barcodes, those that agree longest with the sample's; failing that, the tumour's."""
+        patients = defaultdict(list)
+        for cell in cells:
+            if code := barcode(cell):
+                patients[code.patient].append((code, cell))
+        found = {}
+        for name, own in self.barcodes.items():
+            closeness = {
+                cell: (code == own, code[:3] == own[:3], code.kind == own.kind, -code.rank)
+                for code, cell in patients.get(own.patient, ())
+            }
+            if closeness:
+                found[name] = [cell for cell, close in closeness.items() if close == max(closeness.values())]
+        return found
+
+
+def _unshared(names: Sequence[str], spelled: Sequence[str]) -> dict[str, str]:
+    uses = Counter(spelled)
+    return {key: name for key, name in zip(spelled, names, strict=True) if uses[key] == 1}
+
+
+@dataclass(frozen=True)
+class IdColumn:
+    position: int
+    cells: pd.Series
+    found: dict[str, list[str]]  # by sample
+
+    @property
+    def name(self) -> str:
+        return str(self.cells.name)
+
+    @cached_property
+    def merit(self) -> tuple[int, int]:
+        """The samples that it finds, and those found to the letter."""
+        return len(self.found), sum(cells == [sample] for sample, cells in self.found.items())
+
+    @property
+    def counts_rows(self) -> bool:
+        """Whole numbers without a real heading, as R and pandas write before the columns."""
+        return is_row_label(self.name) and all(map(str.isdigit, self.cells))
+
+    def rows(self) -> list[tuple[str, int]]:
+        """Each sample with each of its rows."""
+        places = defaultdict(list)
+        for row, cell in enumerate(self.cells.tolist()):
+            places[cell].append(row)
+        return [(name, row) for name, cells in self.found.items() for cell in cells for row in places[cell]]
+
+
+def id_columns(table: pd.DataFrame, samples: Ids, id_column: str | None) -> list[IdColumn]:
+    """The candidates, the best first."""
     named = id_column and find_column(table.columns, id_column, "id_column")
-    shared = {
-        position: len(wanted.intersection(map(str.casefold, cells)))
+    columns = [
+        IdColumn(position, cells, samples.find(cells.tolist()))
         for position, (name, cells) in enumerate(table.items())
         if not named or name == named
-    }
-    most = max(shared.values())
-    return most, [position for position, count in shared.items() if count == most]
+    ]
+    return sorted(columns, key=lambda column: column.merit, reverse=True)
 
 
-def index_by_id(
-    table: pd.DataFrame, samples: Sequence[str], id_column: str | None, where: str
-) -> pd.DataFrame:
-    """The table indexed by its column of ids, spelled as in `samples` where only letter case differs."""
-    most, best = _best_columns(table, samples, id_column)
-    ids = table.iloc[:, best[0]]
-    if not most:
+def choose_id_column(columns: Sequence[IdColumn], samples: Ids, where: str) -> IdColumn:
+    """The column that finds most samples, unless another could as well be meant and would pair them otherwise."""
+    best = columns[0]
+    if not best.found:
+        raise InputError(_nothing_shared(columns, samples, where))
+    if len(samples.barcodes) == len(samples.names) and all(
+        _same_patients(best, other) for other in columns if other.merit == best.merit
+    ):
+        return best
+    rivals = [best, *(other for other in columns[1:] if _rivals(other, best))]
+    if any(is_id_name(column.name) for column in rivals):
+        rivals = [column for column in rivals if not column.counts_rows]
+    chosen = rivals[0]
+    if chosen.counts_rows and (named := [column.name for column in columns if is_id_name(column.name)]):
         raise InputError(
-            f"no sample id is in both tables: {where} has {listed(ids, 4)} under {ids.name!r}, and the other has "
-            f"{listed(samples, 4)}. Ids must agree as text, so 007 is not 7"
+            f"{where}: only its row numbers match the sample ids, and its column {named[0]!r} does not. "
+            f"Correct the ids, or set id_column: {chosen.name} if those numbers are the ids"
         )
-    if any(not table.iloc[:, other].str.casefold().equals(ids.str.casefold()) for other in best[1:]):
-        raise InputError(f"{where}: the ids could be in {listed(table.columns[best])}; set id_column")
-    exact = set(samples)
-    spelling = {sample.casefold(): sample for sample in samples}
-    if len(spelling) == len(exact):
-        ids = ids.map(lambda name: spelling.get(name.casefold(), name))
-    require_unique_ids(ids, where)
-    index = [name or f"(row {row} has no id)" for row, name in enumerate(ids, 1)]
-    return table.iloc[:, [j for j in range(table.shape[1]) if j != best[0]]].set_axis(index)
+    if any(not set(other.rows()) <= set(chosen.rows()) for other in rivals[1:]):
+        raise InputError(f"{where}: the ids could be in {listed(one.name for one in rivals)}; set id_column")
+    return chosen
 
 
-def samples_are_rows(values: pd.DataFrame, clinical: pd.DataFrame | None, settings: SourceKeys) -> bool:
+def _same_patients(first: IdColumn, second: IdColumn) -> bool:
+    codes = zip(map(barcode, first.cells), map(barcode, second.cells), strict=True)
+    return all(one.patient == other.patient for one, other in codes if one and other)
+
+
+def _rivals(other: IdColumn, best: IdColumn) -> bool:
+    share = len(other.found) / len(best.found)
+    if share == 1 or not share:
+        return bool(share)
+    if is_id_name(other.name):
+        return share >= 0.5 or best.counts_rows
+    return best.counts_rows and share >= 0.5 and other.cells.is_unique
+
+
+def _nothing_shared(columns: Sequence[IdColumn], samples: Ids, where: str) -> str:
+    def likeness(pair: tuple[IdColumn, str, str]) -> float:
+        return SequenceMatcher(None, pair[1].casefold()[:80], pair[2].casefold()[:80]).ratio()
+
+    # A few cells of each column show which holds the ids; then one sample is sought in all of it.
+    few = samples.names[:3] or [""]
+    pairs = ((one, cell, name) for one in columns[:300] for cell in one.cells.iloc[:3] for name in few)
+    column, _, name = max(pairs, key=lambda pair: likeness(pair) + 0.2 * is_id_name(pair[0].name))
+    _, cell, _ = max(((column, cell, name) for cell in column.cells.iloc[:20_000]), key=likeness)
+    return (
+        f"no sample id is in both tables. The nearest pair is {cell!r}, under {column.name!r} in {where}, and "
+        f"{name!r} among the samples {listed(samples.names, 4)}. Ids must agree as text, so 007 is not 7"
+    )
+
+
+def samples_are_rows(values: pd.DataFrame, clinical: Sequence[pd.DataFrame], settings: SourceKeys) -> bool:
     if settings.samples_in:
         return settings.samples_in == "rows"
     longer_is_features = len(values) < values.shape[1]
-    if clinical is None:
+    if not clinical:
         return longer_is_features
-    rows, columns = (_best_columns(clinical, ids, settings.id_column)[0] for ids in values.axes)
+    named = settings.id_column if len(clinical) == 1 else None
+    rows, columns = (
+        max(len(id_columns(table, ids, named)[0].found) for table in clinical)
+        for ids in map(Ids, values.axes)
+    )
     if 2 * min(rows, columns) > max(rows, columns):
+        # Entrez ids match ages and row numbers, but far from all of them do.
+        shares = rows / len(values), columns / values.shape[1]
+        if 4 * min(shares) < max(shares):
+            return shares[0] > shares[1]
         raise InputError(
             f"clinical values match both the rows and the columns of {settings.expression}; set samples_in"
         )
+    if rows and columns:
+        return rows / len(values) > columns / values.shape[1]
     return rows > columns if rows or columns else longer_is_features

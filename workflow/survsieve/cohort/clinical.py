@@ -1,5 +1,6 @@
 """A clinical table of text cells: finding its columns, and reading them as numbers or categories."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
@@ -12,25 +13,36 @@ from survsieve.errors import InputError
 from survsieve.io.files import listed
 from survsieve.io.tables.numbers import MISSING, not_a_number, to_numbers
 
+_NOT_RECORDED = {"not reported", "not allowed to collect", "not available"}  # as GDC says it
+_GDC_PREFIX = re.compile(r"^(cases|project|demographic|diagnoses|treatments|exposures|follow_ups|samples)\.")
 
-def find_column(columns: Iterable[str], name: str, key: str) -> str:
-    """The column that the config's `key` calls `name`. Case, and GEO's prefix before a colon, may differ."""
-    known = list(columns)
-    for spell in (str, folded, _loosely):
-        matches = [column for column in known if spell(column) == spell(name)]
-        if len(matches) == 1:
-            return matches[0]
-        if matches:
-            raise InputError(f"{key}: {len(matches)} clinical columns are named {name!r}: {listed(matches)}")
-    close = get_close_matches(name, known, n=1)
-    hint = f" Did you mean {close[0]!r}?" if close else ""
-    raise InputError(
-        f"{key}: there is no clinical column {name!r}.{hint} The columns are {listed(known, 60)}"
+
+def _matches(columns: Sequence[str], name: str) -> list[str]:
+    spellings = (
+        [column for column in columns if spell(column) == spell(name)] for spell in (str, folded, _loosely)
     )
+    return next(filter(None, spellings), [])
+
+
+def has_column(columns: Iterable[str], name: str) -> bool:
+    return bool(_matches(list(columns), name))
+
+
+def find_column(columns: Iterable[str], name: str, key: str, kind: str = "clinical column") -> str:
+    """The column that the config's `key` calls `name`. Case, and GEO's or GDC's prefix, may differ."""
+    known = list(columns)
+    matches = _matches(known, name)
+    if len(matches) == 1:
+        return matches[0]
+    if matches:
+        raise InputError(f"{key}: {len(matches)} {kind}s are named {name!r}: {listed(matches)}")
+    close = get_close_matches(name, known[:5000], n=1)
+    hint = f" Did you mean {close[0]!r}?" if close else ""
+    raise InputError(f"{key}: there is no {kind} {name!r}.{hint} The columns are {listed(known, 60)}")
 
 
 def _loosely(name: str) -> str:
-    return folded(name.rpartition(":")[2].replace("_", " ").replace("-", " "))
+    return folded(_GDC_PREFIX.sub("", name).rpartition(":")[2].replace("_", " ").replace("-", " "))
 
 
 def without_missing(cells: pd.Series, missing: Sequence[str] = (), meant: Sequence[str] = ()) -> pd.Series:
@@ -39,21 +51,21 @@ def without_missing(cells: pd.Series, missing: Sequence[str] = (), meant: Sequen
     Values that the config gives a meaning are not missing, and neither is the - of a column that has a +.
     """
     present = {*map(folded, meant), *(["-", "--"] if cells.isin(["+", "++"]).any() else [])}
-    absent = (MISSING - present) | set(map(folded, missing))
-    spelling: dict[str, str] = {}
-    for cell, _ in Counter(cells).most_common():
-        spelling.setdefault(folded(cell), cell)
-    values = [None if folded(cell) in absent else spelling[folded(cell)] for cell in cells]
+    absent = ((MISSING | _NOT_RECORDED) - present) | set(map(folded, missing))
+    spelling: dict[str, str | None] = dict.fromkeys(absent)
+    text = cells.tolist()
+    usual = {cell: spelling.setdefault(folded(cell), cell) for cell, _ in Counter(text).most_common()}
+    values = list(map(usual.get, text))
     return pd.Series(values, cells.index, dtype=object, name=cells.name)
 
 
-def _parsed(cells: pd.Series) -> tuple[pd.Series, pd.Series]:
+def parsed(cells: pd.Series) -> tuple[pd.Series, pd.Series]:
     values, unreadable = to_numbers(cells.fillna(""))
     return pd.Series(values, cells.index, name=cells.name), cells[unreadable | np.isinf(values)]
 
 
 def numbers(cells: pd.Series) -> pd.Series:
-    values, unreadable = _parsed(cells)
+    values, unreadable = parsed(cells)
     if len(unreadable):
         raise InputError(
             f"{cells.name!r} of sample {unreadable.index[0]!r} is {not_a_number(unreadable.iloc[0])}. "
@@ -64,19 +76,8 @@ def numbers(cells: pd.Series) -> pd.Series:
 
 def typed(cells: pd.Series) -> pd.Series:
     """Numbers if every value is one, else categories."""
-    values, unreadable = _parsed(cells)
+    values, unreadable = parsed(cells)
     return cells if len(unreadable) else values
-
-
-def covariate(cells: pd.Series) -> pd.Series:
-    """As `typed`, but a stray word does not turn ages into fifty categories."""
-    values, unreadable = _parsed(cells)
-    if len(unreadable) and (values.count() > len(unreadable) or unreadable.str.fullmatch(r"[\d.,\s]+").all()):
-        try:
-            numbers(cells)
-        except InputError as error:
-            raise InputError(f"{error}, or list the column under categorical") from None
-    return typed(cells)
 
 
 def coded(cells: pd.Series, ones: Sequence[str], zeros: Sequence[str], keys: str) -> pd.Series:

@@ -5,9 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from survsieve.cohort.align import index_by_id
 from survsieve.cohort.features import prepare_features
-from survsieve.cohort.samples import choose_samples
+from survsieve.cohort.patients.join import join_tables
+from survsieve.cohort.patients.levels import merge_rare_levels
+from survsieve.cohort.samples import Samples, choose_samples
 from survsieve.cohort.sources.load import (
     load_symbols,
     load_values,
@@ -16,7 +17,7 @@ from survsieve.cohort.sources.load import (
 from survsieve.cohort.sources.source import Files
 from survsieve.cohort.store import PreparedCohort
 from survsieve.config.preparation import Preparation, Status
-from survsieve.data import Dataset, make_dataset
+from survsieve.data import Dataset, Floats, make_dataset
 from survsieve.data.adjustment import Adjustment
 from survsieve.data.covariates import folded
 from survsieve.errors import InputError
@@ -33,26 +34,38 @@ def prepare_cohort(settings: Preparation, files: Files) -> tuple[PreparedCohort,
     found = load_values(source)
     values = found.values
     _require_no_outcome_among(values.index, settings)
-    # Beside GEO's fields, id_column has already joined the user's table to them.
-    joined = "clinical" in files and source.fields is not None
-    where = files.get("clinical", "the series")
-    table = index_by_id(
-        source.require_clinical(), list(values.columns), None if joined else settings.id_column, where
-    )
-    samples = choose_samples(table, _gaps(values), settings)
+    tables = source.require_tables()
+    # Beside a source's own fields, id_column has already done its work.
+    id_column = None if source.fields is not None and source.users_tables else settings.id_column
+    if settings.features:
+        id_column = next(iter(tables.values())).columns[0]
+    joined = join_tables(tables, list(values.columns), id_column, settings.subset, settings.missing)
+    if not settings.patient and source.patient_column in joined.table:
+        settings = settings.model_copy(update={"patient": source.patient_column})
+    samples = choose_samples(joined, _gaps(values), settings)
     clinical = samples.clinical
     features = prepare_features(values, clinical.index, load_symbols(source, found), settings)
-    adjust, strata = clinical[list(settings.adjust)], clinical[list(settings.strata)].astype(str)
-    data = make_dataset(features.X, samples.y, settings.family, adjust, strata, settings.ties)
-    _check_covariates(data, adjust, settings)
+    data, covariate_notes = _dataset(features.X, samples, settings)
     cohort = PreparedCohort(
         replace(data, features=np.array(features.names)),
         clinical.index.to_numpy(str),
         np.array(features.symbols),
         clinical.astype(object).where(clinical.notna(), None).to_dict("list"),
-        found.notes + samples.notes + _covariate_notes(data, adjust, settings) + features.notes,
+        found.notes + samples.notes + covariate_notes + features.notes,
+        time_unit=samples.time_unit,
     )
     return cohort, samples.account, features.account
+
+
+def _dataset(X: Floats, samples: Samples, settings: Preparation) -> tuple[Dataset, list[str]]:
+    adjust, merged, notes = merge_rare_levels(samples.clinical[list(settings.adjust)])
+    strata = samples.clinical[list(settings.strata)].astype(str)
+    data = make_dataset(X, samples.y, settings.family, adjust, strata, settings.ties, **samples.options)
+    _check_covariates(data, adjust, settings)
+    covariates = tuple(
+        replace(own, merged=tuple(merged.get(own.name, {}).items())) for own in data.covariates
+    )
+    return replace(data, covariates=covariates), _covariate_notes(data, adjust, settings) + notes
 
 
 def _gaps(values: pd.DataFrame) -> pd.Series:
@@ -67,7 +80,7 @@ def _require_no_outcome_among(features: pd.Index, settings: Preparation) -> None
     if leaked := [feature for feature in features if folded(feature) in names]:
         raise InputError(
             f"the expression table has a feature {listed(leaked)}, named like the outcome, which it would predict "
-            "perfectly; remove it, or rename the clinical column"
+            "perfectly; remove it, leave it out of features, or rename the clinical column"
         )
 
 

@@ -1,7 +1,7 @@
 """A prepared cohort, as the jobs after preparation read it."""
 
 import json
-from dataclasses import dataclass, field, fields
+from dataclasses import astuple, dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
@@ -35,7 +35,7 @@ def save_cohort(file: str | Path, cohort: PreparedCohort) -> None:
     facts: dict[str, Any] = {"family": outcome.family, "clinical": cohort.clinical, "notes": cohort.notes}
     facts |= {"preparation": cohort.preparation, "time_unit": cohort.time_unit}
     facts["outcome"] = {name: value for name, value in vars(outcome).items() if name not in outcome.arrays}
-    facts["covariates"] = [(covariate.name, covariate.levels) for covariate in data.covariates]
+    facts["covariates"] = [astuple(covariate) for covariate in data.covariates]
     arrays = {"X": data.X, "adjust": data.adjust, "strata": data.strata, "features": data.feature_names}
     arrays |= {"samples": cohort.samples, "symbols": cohort.symbols}
     save_arrays(file, facts=json.dumps(facts).encode(), **arrays, **outcome.arrays)
@@ -48,7 +48,10 @@ def load_cohort(file: str | Path) -> PreparedCohort:
         outcome = kind(
             **{own.name: stored[own.name] for own in fields(kind) if own.name in stored}, **facts["outcome"]
         )
-        covariates = tuple(Covariate(name, tuple(levels)) for name, levels in facts["covariates"])
+        covariates = tuple(
+            Covariate(name, tuple(levels), tuple(map(tuple, merged)))
+            for name, levels, merged in facts["covariates"]
+        )
         data = Dataset(
             stored["X"], outcome, stored["adjust"], stored["strata"], stored["features"], covariates
         )

@@ -37,25 +37,37 @@ class Cohort(ArrayKeys, AssociationKeys, EvidenceKeys, CohortNetworkKeys, Prepar
             "series": self.geo and f"resources/geo/{self.series}/series",
             "symbols": self.takes_geo_symbols and f"resources/geo/{self.series}/symbols.tsv",
             "arrays": self.from_arrays and f"results/cohorts/{self.name}/arrays/expression.parquet",
-            "expression": self.expression,
-            "clinical": self.clinical,
+            "cbioportal": self.cbioportal,
+            "gdc": self.gdc,
+            "expression": not self.cbioportal and self.expression,
+            **{
+                f"clinical_{place + 1}" if place else "clinical": file
+                for place, file in enumerate(self.clinical)
+            },
             "annotation": self.annotation != "none" and self.annotation,
         }
         return {role: file for role, file in known.items() if file}
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:
-        given = [key for key in ("embedded", "geo", "expression", "cel") if getattr(self, key)]
+        given = [
+            key for key in ("embedded", "geo", "expression", "cel", "cbioportal", "gdc") if getattr(self, key)
+        ]
+        if self.cbioportal and self.expression:
+            given.remove("expression")
         if not given:
-            raise ValueError("a cohort needs one of expression, geo, cel and embedded")
-        if len(given) > 1 and (self.embedded or "geo" not in given or len(given) > 2):
+            raise ValueError("a cohort needs one of expression, cbioportal, gdc, geo, cel and embedded")
+        if len(given) > 1 and given not in (["geo", "expression"], ["geo", "cel"]):
             raise ValueError(f"{' and '.join(given)} are each a source of expression values; keep one")
-        if self.expression and self.from_arrays:
+        if (self.expression or self.cbioportal or self.gdc) and self.from_arrays:
             raise ValueError("expression is already summarized; summarization needs cel or geo instead")
-        if self.expression and self.expression == self.clinical:
+        if self.expression in self.clinical:
             raise ValueError(
-                "expression and clinical must be two files, or clinical columns would pass as genes"
+                "expression and clinical must be two files, or clinical columns would pass as genes. For one "
+                "table that holds both, leave clinical out and set features"
             )
+        if self.features and (given != ["expression"] or self.samples_in == "columns"):
+            raise ValueError("features picks columns of one table under expression, with a row per sample")
         if self.platform and not (self.geo or self.expression):
             raise ValueError("platform belongs to a GEO series")
         return self
@@ -67,13 +79,17 @@ class Cohort(ArrayKeys, AssociationKeys, EvidenceKeys, CohortNetworkKeys, Prepar
                 raise ValueError("outcome needs family: gaussian or binomial; cox takes time and status")
             if bool(self.time) != bool(self.status):
                 raise ValueError("time and status go together")
-        elif self.time or self.status or self.drop_time_zero or not self.outcome:
+            if self.entry and not self.time:
+                raise ValueError("entry needs time and status")
+        elif self.time or self.status or self.entry or self.drop_time_zero or not self.outcome:
             raise ValueError(
-                f"the {self.family} family takes outcome, and not time, status or drop_time_zero"
+                f"the {self.family} family takes outcome, and not time, status, entry or drop_time_zero"
             )
         if not self.has_outcome and (self.adjust or self.strata):
             raise ValueError("adjust and strata need an outcome: time and status, or outcome")
-        if self.has_outcome and not (self.clinical or self.geo or self.embedded or self.expression):
+        if self.has_outcome and not (
+            self.clinical or self.geo or self.embedded or self.expression or self.cbioportal
+        ):
             raise ValueError("an outcome needs a clinical table")
         require_apart(self.adjust, self.strata, "adjust and strata")
         require_apart(self.adjust + self.strata, self.outcome_columns, "the covariates and the outcome")

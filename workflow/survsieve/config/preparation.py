@@ -1,10 +1,11 @@
 """The keys that decide what data set a cohort becomes."""
 
+import re
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, StringConstraints, field_validator, model_validator
 
-from survsieve.config.base import Family, Settings, Texts, Ties
+from survsieve.config.base import Family, Settings, Texts, Ties, listed
 from survsieve.data import Outcome
 from survsieve.data.covariates import folded
 from survsieve.data.outcomes.families import FAMILIES
@@ -19,10 +20,39 @@ class Status(Settings):
     column: str = Field(description="the clinical column that says how follow-up ended")
     event: Texts = Field(min_length=1, description="its values that mean the event happened")
     censored: Texts = Field(description="its values that mean it had not happened")
+    competing: Texts = Field(
+        default=(), description="its values for another event, which rules out the first"
+    )
 
     @model_validator(mode="after")
     def _apart(self) -> Self:
         require_apart(self.event, self.censored, "event and censored")
+        require_apart(self.event + self.censored, self.competing, "competing and event or censored")
+        return self
+
+
+class Dates(Settings):
+    start: str = Field(description="the clinical column of dates on which follow-up began")
+    end: Texts = Field(
+        min_length=1, description="that of dates on which it ended; of several, the first with a value"
+    )
+
+
+class FeatureColumns(Settings):
+    first: str | None = Field(None, description="the first column that is a feature")
+    last: str | None = Field(None, description="the last one; if left out, the table's last column")
+    pattern: str | None = Field(
+        None, description="instead: a regular expression found in the features' names"
+    )
+
+    @model_validator(mode="after")
+    def _one_way(self) -> Self:
+        if bool(self.pattern) == bool(self.first) or (self.pattern and self.last):
+            raise ValueError("give first and last, or pattern")
+        try:
+            re.compile(self.pattern or "")
+        except re.error as error:
+            raise ValueError(f"the pattern is not a regular expression: {error}") from None
         return self
 
 
@@ -47,12 +77,24 @@ class SourceKeys(Settings):
     platform: Annotated[str, StringConstraints(pattern=r"^GPL[1-9]\d{0,8}$")] | None = Field(
         None, description="the GEO platform, where a series has several"
     )
+    cbioportal: str | None = Field(None, description="a cBioPortal study: its folder or its archive")
+    gdc: str | None = Field(
+        None,
+        description="a folder or archive of GDC's STAR count files, with the sample sheet in it or beside it",
+    )
     expression: str | None = Field(
-        None, description="a table of values; beside geo, it replaces GEO's values"
+        None,
+        description="a table of values, a MAF or an .h5ad file; beside geo, it replaces GEO's values; beside "
+        "cbioportal, it names one of the study's profiles",
     )
-    clinical: str | None = Field(
-        None, description="a table with a row per sample; beside geo, it adds columns"
+    features: FeatureColumns | None = Field(
+        None,
+        description="where expression also holds the clinical columns: which of its columns are features",
     )
+    clinical: Texts = Field(
+        (), description="one or more tables of samples or patients; they add to a source's own columns"
+    )
+    sheet: str | None = Field(None, description="the sheet to read in a workbook that has several")
     id_column: str | None = Field(
         None,
         description="the clinical column of sample ids; if left out, the one that matches the expression",
@@ -60,9 +102,9 @@ class SourceKeys(Settings):
     samples_in: Literal["rows", "columns"] | None = Field(
         None, description="of the expression table; if left out, wherever the clinical ids are found"
     )
-    scale: Literal["auto", "linear", "log"] = Field(
+    scale: Literal["auto", "linear", "log", "counts", "none"] = Field(
         "auto",
-        description="linear values get log2, log values are used as they are; auto decides by their range",
+        description="linear gets log2, counts TMM log-CPM; log and none stay; auto decides by the values",
     )
 
     @field_validator("geo", "platform", mode="before")
@@ -81,7 +123,19 @@ class SampleKeys(Settings):
 
     family: Family = Field("cox", description="cox takes time and status; gaussian and binomial take outcome")
     ties: Ties = Field("breslow", description="how the Cox likelihood treats tied times")
-    time: str | None = Field(None, description="the clinical column of follow-up times")
+    patient: str | None = Field(
+        None, description="the clinical column that says whose sample it is; TCGA barcodes need none"
+    )
+    time: str | tuple[str, ...] | Dates | None = Field(
+        None,
+        description="the clinical column of follow-up times; of several, the first with a value; or two dates",
+    )
+    time_unit: str | None = Field(
+        None, max_length=30, description="such as months; if left out, what the time column's name says"
+    )
+    entry: str | None = Field(
+        None, description="the clinical column of times from which patients were at risk"
+    )
     status: Status | None = Field(None, description="how follow-up ended; an unlisted value is an error")
     outcome: Response | None = Field(None, description="a column's name, or {column, case, control}")
     adjust: Texts = Field((), description="clinical columns that are always in the model, never penalized")
@@ -98,14 +152,35 @@ class SampleKeys(Settings):
         return FAMILIES[self.family]
 
     @property
+    def time_columns(self) -> tuple[str, ...]:
+        if isinstance(self.time, Dates):
+            return self.time.start, *self.time.end
+        return (self.time,) if isinstance(self.time, str) else self.time or ()
+
+    @property
     def outcome_columns(self) -> tuple[str, ...]:
-        named = (self.time, *(key.column for key in (self.status, self.outcome) if key))
+        named = (*self.time_columns, *(key.column for key in (self.status, self.outcome) if key))
         return tuple(filter(None, named))
 
     @field_validator("outcome", mode="before")
     @classmethod
     def _a_name_is_a_column(cls, value: Any) -> Any:
         return {"column": value} if isinstance(value, str) else value
+
+    @field_validator("time", mode="before")
+    @classmethod
+    def _two_dates(cls, value: Any) -> Any:
+        if isinstance(value, dict) and value.keys() != {"start", "end"}:
+            raise ValueError("two dates are given as {start: diagnosed, end: last_seen}")
+        return value
+
+    @field_validator("subset", mode="before")
+    @classmethod
+    def _labels_are_text(cls, value: Any) -> Any:
+        for labels in value.values() if isinstance(value, dict) else ():
+            if any(isinstance(label, float) and label % 1 for label in listed(labels)):
+                raise ValueError("YAML reads 1.10 as 1.1; put such labels in quotes")
+        return value
 
     @field_validator("status", mode="before")
     @classmethod

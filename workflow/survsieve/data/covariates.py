@@ -23,6 +23,9 @@ class Covariate:
 
     name: str
     levels: tuple[str, ...] = ()  # none for numbers
+    merged: tuple[
+        tuple[str, str], ...
+    ] = ()  # values too rare to estimate, each with the level that it joined
 
     @classmethod
     def of(cls, name: str, values: Any) -> Self:
@@ -47,7 +50,9 @@ class Covariate:
             if len(words := cells[np.isnan(numbers) & cells.notna()]):
                 raise InputError(f"{self.name} must hold numbers, not {words.iloc[0]!r}")
             return numbers[:, None]
-        known = {spell(level): code for spell in (folded, str) for code, level in enumerate(self.levels)}
+        meanings = [*self.merged, *((level, level) for level in self.levels)]
+        place = {level: code for code, level in enumerate(self.levels)}
+        known = {spell(value): place[level] for spell in (folded, str) for value, level in meanings}
         codes = cells.map(lambda cell: known.get(str(cell), known.get(folded(str(cell)))), na_action="ignore")
         position = codes.to_numpy(float, na_value=np.nan)[:, None]
         return np.where(np.isnan(position), np.nan, position == np.arange(1, len(self.levels)))

@@ -6,10 +6,14 @@ import numpy as np
 import pandas as pd
 
 from survsieve.cohort.align import require_unique_ids
+from survsieve.cohort.features import unique_names
+from survsieve.cohort.patients.barcodes import barcode
 from survsieve.cohort.scale import to_log_scale
 from survsieve.cohort.sources.arrays import Arrays
+from survsieve.cohort.sources.cbioportal import Cbioportal
 from survsieve.cohort.sources.embedded import Embedded
 from survsieve.cohort.sources.geo import GeoSeries
+from survsieve.cohort.sources.one_table import OneTable
 from survsieve.cohort.sources.source import Files, Measurements, Source
 from survsieve.cohort.sources.table import Table
 from survsieve.config.preparation import SourceKeys
@@ -23,6 +27,8 @@ from survsieve.io.tsv import read_table
 SOURCES: dict[type[Source], Callable[[SourceKeys, Files], object]] = {
     Embedded: lambda settings, files: settings.embedded,
     Arrays: lambda settings, files: "arrays" in files,
+    Cbioportal: lambda settings, files: settings.cbioportal,
+    OneTable: lambda settings, files: settings.features,
     GeoSeries: lambda settings, files: (
         is_geo_file(files["expression"]) if "expression" in files else "series" in files
     ),
@@ -43,6 +49,10 @@ def load_values(source: Source) -> Measurements:
         )
     if "" in values.columns:
         raise InputError("the expression table has a sample without an id")
+    if values.columns.has_duplicates and all(
+        map(barcode, values.columns)
+    ):  # aliquots, their barcodes cut short
+        values.columns = pd.Index(unique_names(list(values.columns)))
     require_unique_ids(values.columns, "the expression table")
     found.notes.append(f"The expression matrix has {values.shape[1]:,} samples and {len(values):,} features.")
     matrix = values.to_numpy(np.float64)

@@ -7,17 +7,24 @@ from survsieve.cohort.sources.source import Measurements, Source
 from survsieve.errors import InputError
 from survsieve.io.files import listed
 from survsieve.io.geo.annotation import clean_symbols, symbol_column
-from survsieve.io.tables.matrix import read_labelled_matrix
+from survsieve.io.tables.matrix import read_matrix
+from survsieve.io.tables.mutations import maf_header_line, read_maf
 
 _SUMMARY_ROWS = ("total", "totals", "grand total", "sum", "mean", "average")
 
 
 class Table(Source):
     def read(self) -> Measurements:
-        settings, file, clinical = self.settings, self.files["expression"], self.clinical
-        values, text = read_labelled_matrix(file, has_ids=True)
+        return self.read_file(self.files["expression"], self.files["expression"])
+
+    def read_file(self, file: str, title: str) -> Measurements:
+        settings, clinical = self.settings, list(self.tables.values())
+        if (skipped := maf_header_line(file)) is not None:
+            note = f"Mutations were read from {title}: a gene is 1 in a sample with a variant that changes its protein."
+            return Measurements(read_maf(file, skipped), [note], lists_only_carriers=True)
+        values, text, _, notes = read_matrix(file, has_ids=True, sheet=settings.sheet)
         in_rows = samples_are_rows(values, clinical, settings)
-        if not in_rows and clinical is not None and _is_a_sample(text.columns[0], values.columns, clinical):
+        if not in_rows and any(_is_a_sample(text.columns[0], values.columns, table) for table in clinical):
             raise InputError(
                 f"{file} has no column of feature ids: it starts with the sample {text.columns[0]!r}"
             )
@@ -28,12 +35,12 @@ class Table(Source):
             raise InputError(
                 f"{file} ends in a row or column of totals or means, which is neither gene nor sample; remove it"
             )
-        found = Measurements(values.T if in_rows else values)
+        found = Measurements(values.T if in_rows else values, notes)
         assumed = " (taken to be the shorter side; samples_in sets it)" * (
-            clinical is None and not settings.samples_in
+            not clinical and not settings.samples_in
         )
         found.notes.append(
-            f"Expression was read from {file}, with samples in {'rows' if in_rows else 'columns'}{assumed}."
+            f"Expression was read from {title}, with samples in {'rows' if in_rows else 'columns'}{assumed}."
         )
         others = list(text.columns[1:])
         if not in_rows and (column := symbol_column(others)):

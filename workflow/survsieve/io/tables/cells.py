@@ -10,11 +10,11 @@ from pathlib import Path
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
-from python_calamine import CalamineError, CalamineWorkbook
 
 from survsieve.errors import InputError
 from survsieve.io.files import first_bytes, is_web_page, opened, require_size
 from survsieve.io.tables.numbers import decimal_mark, is_grouped, is_number, to_numbers
+from survsieve.io.tables.workbooks import read_sheet
 from survsieve.io.tsv import from_text
 
 DELIMITERS = ("\t", ";", ",", "|", " ")
@@ -66,6 +66,8 @@ def filled_width(row: Row) -> int:
 def find_header(rows: Sequence[Row], file: str | Path) -> tuple[int, Row]:
     """The header's position and names. It is the first row that is about as wide as the table."""
     head = rows[:HEAD_LINES]
+    if (described := _described_columns(head)) is not None:
+        return described, head[described][: filled_width(head[described])]
     counts = [sum(map(bool, row)) for row in head]
     wide = sorted(count for count in counts if count > 1)
     if not wide:
@@ -96,6 +98,14 @@ def find_header(rows: Sequence[Row], file: str | Path) -> tuple[int, Row]:
     return start, [from_text(name) for name in names]
 
 
+def _described_columns(rows: Sequence[Row]) -> int | None:
+    """In cBioPortal's files, the header follows rows with # of titles, data types and priorities."""
+    first = next((position for position, row in enumerate(rows) if not "".join(row).startswith("#")), 0)
+    types = {"STRING", "NUMBER", "BOOLEAN", ""}
+    typed = any({cell.lstrip("#").upper() for cell in row} <= types and len(row) > 1 for row in rows[:first])
+    return first if typed else None
+
+
 def _is_title(rows: Sequence[Row], position: int) -> bool:
     """Is there a wider row of words between this one and the first numbers?"""
     below = [row for row in rows[position + 1 :] if any(row)][:2]
@@ -116,15 +126,16 @@ def ragged(file: str | Path, line: int, cells: int, width: int) -> InputError:
     )
 
 
-def read_cells(file: str | Path) -> tuple[Row, list[Row], str]:
-    """The header, the rows that are not blank, and the delimiter if there is one."""
-    kind, delimiter = file_format(file), ""
+def read_cells(file: str | Path, sheet: str | None = None) -> tuple[Row, list[Row], str, str]:
+    """The header, the rows that are not blank, and the delimiter or the sheet's name."""
+    kind, delimiter, sheet_name = file_format(file), "", ""
     require_size(Path(file).stat().st_size, MAX_TABLE_BYTES, file)
     if kind == "parquet":
         frame = read_parquet(file)
-        return list(frame.columns), text_rows(frame), ""
+        return list(frame.columns), text_rows(frame), "", ""
     if kind == "workbook":
-        rows = _sheet(file)
+        cells, sheet_name = read_sheet(file, sheet)
+        rows = [[_cell_text(cell) for cell in row] for row in cells]
     else:
         with opened(file) as stream:
             content = stream.read(MAX_TABLE_BYTES + 1)
@@ -141,13 +152,27 @@ def read_cells(file: str | Path) -> tuple[Row, list[Row], str]:
             body.append(row[: len(header)])
     if not body:
         raise InputError(f"{file} has a header but no rows")
-    return header, body, delimiter
+    return header, body, delimiter, sheet_name
 
 
-def read_text_table(file: str | Path) -> pd.DataFrame:
+def read_text_table(file: str | Path, sheet: str | None = None) -> pd.DataFrame:
     """Every cell as trimmed text, so that ids such as 007 and NA survive. Decimal commas become points."""
-    header, rows, delimiter = read_cells(file)
-    columns = [[from_text(cell) for cell in column] for column in zip(*rows, strict=True)]
+    return read_table_and_sheet(file, sheet)[0]
+
+
+def read_table_and_sheet(file: str | Path, sheet: str | None) -> tuple[pd.DataFrame, str]:
+    """As `read_text_table`, with the name of the sheet if the file is a workbook."""
+    header, rows, delimiter, sheet = read_cells(file, sheet)
+    table = pd.DataFrame(rows, columns=header, dtype=object)
+    return with_decimal_points(table, delimiter, file), sheet
+
+
+def with_decimal_points(table: pd.DataFrame, delimiter: str, file: str | Path) -> pd.DataFrame:
+    """A table of text without its blank columns, and with a name for every other."""
+    header, columns = (
+        list(table.columns),
+        [list(map(from_text, cells.tolist())) for _, cells in table.items()],
+    )
     european = any(decimal_mark(column, delimiter) == "," for column in columns)
     for name, column in zip(header, columns, strict=True):
         if decimal_mark(column, delimiter) == "," or (european and delimiter == ";"):
@@ -162,7 +187,8 @@ def read_text_table(file: str | Path) -> pd.DataFrame:
         for number, (name, column) in enumerate(zip(header, columns, strict=True), 1)
         if name or any(column)
     ]
-    return pd.DataFrame([column for _, column in named], [name for name, _ in named], dtype=object).T
+    frame = pd.DataFrame({place: column for place, (_, column) in enumerate(named)}, dtype=object)
+    return frame.set_axis([name for name, _ in named], axis=1).copy()
 
 
 def _ambiguous_point(column: Row) -> str | None:
@@ -198,18 +224,6 @@ def read_parquet(file: str | Path) -> pd.DataFrame:
     if frame.index.name is not None or not isinstance(frame.index, pd.RangeIndex):
         frame = frame.rename_axis(frame.index.name or "").reset_index(allow_duplicates=True)
     return frame.rename(columns=lambda name: str(name).strip())
-
-
-def _sheet(file: str | Path) -> list[Row]:
-    """The sheet with the most cells: the others are usually notes."""
-    try:
-        with opened(file) as stream:
-            book = CalamineWorkbook.from_filelike(stream)
-        sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names)
-        sheet = max(sheets, key=lambda one: one.height * one.width)
-        return [[_cell_text(cell) for cell in row] for row in sheet.to_python()]
-    except CalamineError as error:
-        raise InputError(f"{file} is not a readable workbook ({error}); unpack a zip archive first") from None
 
 
 def text_rows(frame: pd.DataFrame) -> list[Row]:

@@ -2,9 +2,11 @@
 
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -18,54 +20,105 @@ from survsieve.io.atomic import atomic
 from survsieve.io.files import blocks, opened, require_values
 from survsieve.io.tables import cells as tables
 from survsieve.io.tables.cells import Row
+from survsieve.io.tables.mutations import are_calls
+from survsieve.io.tables.names import is_id_name, is_row_label
 from survsieve.io.tables.numbers import MISSING, decimal_mark, is_number, not_a_number, to_numbers
 from survsieve.io.tables.text_matrix import Columns, read_body
 from survsieve.io.tsv import as_text, from_text
 
-# Columns with these names are labels even where they hold numbers.
-_ID_NAME = re.compile(
-    r"|unnamed: 0|(.*[ _.])?id(_ref)?|(sample|patient|subject|feature|probe|probeset|entrez|gene)[ _.]?(id|s)?",
-    re.IGNORECASE,
+# What featureCounts, cBioPortal and BioMart write beside the samples.
+_ANNOTATION = re.compile(
+    r"chr(om(osome)?)?|start|end|strand|(gene[ _.]?)?length|cytoband|(hugo|hgnc|gene)?[ _.]?symbol|gene[ _.]?name",
+    re.I,
 )
 _HEAD_BYTES = 200_000
 _VALUES_PER_WRITE = 2_000_000
+Chooser = Callable[[Row, Sequence[Row]], Columns]  # from the header and some rows
+
+
+class Matrix(NamedTuple):
+    values: pd.DataFrame
+    text: pd.DataFrame  # the other columns, of which the first gives the rows their ids
+    delimiter: str
+    notes: list[str]
 
 
 def read_labelled_matrix(file: str | Path, has_ids: bool = False) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The numbers, and the columns of text, of which the first gives the rows their ids."""
-    readers = {"text": _from_text, "workbook": _from_workbook, "parquet": _from_parquet}
-    layout, labels, values = readers[tables.file_format(file)](file, has_ids)
+    return read_matrix(file, has_ids)[:2]
+
+
+def read_matrix(
+    file: str | Path,
+    has_ids: bool = False,
+    features: Callable[[Row], Sequence[int]] | None = None,
+    sheet: str | None = None,
+) -> Matrix:
+    """`features` picks the columns of values from the header; without it, their cells decide."""
+
+    def choose(header: Row, rows: Sequence[Row]) -> Columns:
+        if features:
+            return Columns(
+                header, tuple(sorted(set(range(len(header))).difference(features(header)))), mixed=True
+            )
+        return Columns(header, _label_columns(header, rows, has_ids, file))
+
+    kind, notes = tables.file_format(file), []
+    if kind == "workbook":
+        header, rows, _, sheet = tables.read_cells(file, sheet)
+        layout = choose(header, rows[: tables.HEAD_LINES])
+        labels, numbers = [row[j] for row in rows for j in layout.labels], layout.numbers.tolist()
+        values = _numbers([row[j] for row in rows for j in numbers], layout, file)
+        notes.append(f"The values are on the sheet {sheet} of {file}.")
+    else:
+        layout, labels, values = (_from_text if kind == "text" else _from_parquet)(file, choose)
     if not values.size:
         raise InputError(f"{file} has a header but no rows")
     names = [layout.header[position] for position in layout.labels]
     cells = np.array(list(map(from_text, labels)), dtype=object).reshape(len(values), len(names))
     text = pd.DataFrame(cells, columns=names, dtype=object)
-    if (
-        len(names) > 1
-        and not names[0]
-        and _are_row_numbers(text.iloc[:, 0].tolist())
-        and layout.labels[1] == 1
-    ):
+    if not features and len(names) > 1 and layout.labels[1] == 1 and _are_row_numbers(text):
         text = text.iloc[:, 1:]
     ids = text.iloc[:, 0].tolist() if names else [str(row + 1) for row in range(len(values))]
-    if not any(ids):
+    if not features and not any(ids) and not text.iloc[:, 1:].any(axis=None):
         raise InputError(f"{file} has no ids in column {text.columns[0]!r}")
-    return pd.DataFrame(
-        values, ids, [layout.header[position] for position in layout.numbers], copy=False
-    ), text
+    frame = pd.DataFrame(values, ids, [layout.header[position] for position in layout.numbers], copy=False)
+    return Matrix(frame, text, layout.delimiter, notes + layout.calls.finish(values))
 
 
-def _are_row_numbers(cells: Row) -> bool:
-    """As R and pandas write them before the real ids."""
-    return any(cells == list(map(str, range(first, first + len(cells)))) for first in (0, 1))
+def _are_row_numbers(text: pd.DataFrame) -> bool:
+    """As R and pandas write them before the real ids; after a filter or a sort, they have gaps and no order."""
+    cells = text.iloc[:, 0].tolist()
+    if not is_row_label(text.columns[0]) or not all(map(str.isdecimal, cells)):
+        return False
+    return max(map(int, cells)) <= len(cells) or (is_id_name(text.columns[1]) and text.iloc[:, 1].is_unique)
 
 
 def _label_columns(header: Row, rows: Sequence[Row], has_ids: bool, file: str | Path) -> tuple[int, ...]:
     """A column with a stray word among numbers is not a label, so that the word is reported."""
 
+    only_calls = (
+        has_ids
+        and len(header) > 3
+        and are_calls(
+            cell
+            for row in rows
+            for name, cell in zip(header[1:], row[1:], strict=False)
+            if not is_id_name(name)
+        )
+    )
+
     def is_label(position: int) -> bool:
-        if _ID_NAME.fullmatch(header[position]):
+        name = header[position]
+        if (
+            not name
+            or is_id_name(name)
+            or _ANNOTATION.fullmatch(name)
+            or (not position and name.startswith("Unnamed"))
+        ):
             return True
+        if position and only_calls:
+            return False
         cells = (
             row[position] for row in rows if position < len(row) and row[position].lower() not in MISSING
         )
@@ -76,14 +129,14 @@ def _label_columns(header: Row, rows: Sequence[Row], has_ids: bool, file: str | 
         return 2 * words > len(present)
 
     labels = list(filter(is_label, range(len(header))))
-    if has_ids and 0 not in labels and not any(header[j] and _ID_NAME.fullmatch(header[j]) for j in labels):
+    if has_ids and 0 not in labels and not any(is_id_name(header[j]) for j in labels):
         labels.insert(0, 0)
     if len(labels) == len(header):
         raise InputError(f"{file} has no column of numbers" if rows else f"{file} has a header but no rows")
     return tuple(labels)
 
 
-def _from_text(file: str | Path, has_ids: bool) -> tuple[Columns, Row, Floats]:
+def _from_text(file: str | Path, choose: Chooser) -> tuple[Columns, Row, Floats]:
     with opened(file) as stream:
         body, head = blocks(stream, file), b""
         while head.count(b"\n") < 10 and (block := next(body, None)):
@@ -94,11 +147,12 @@ def _from_text(file: str | Path, has_ids: bool) -> tuple[Columns, Row, Floats]:
         rows = [tables.split([line], delimiter)[0] for line in decoded]
         start, header = tables.find_header(rows, file)
         sample = [row for row in rows[start + 1 :] if any(row)]
-        labels = _label_columns(header, sample, has_ids, file)
+        layout = choose(header, sample)
+        labels = set(layout.labels)
         decimal = decimal_mark(
             (cell for row in sample for j, cell in enumerate(row) if j not in labels), delimiter
         )
-        layout = Columns(header, labels, delimiter, decimal)
+        layout = replace(layout, delimiter=delimiter, decimal=decimal)
         if decimal == delimiter:
             raise InputError(
                 f"{file} uses commas both between cells and in numbers; save it with decimal points"
@@ -107,20 +161,12 @@ def _from_text(file: str | Path, has_ids: bool) -> tuple[Columns, Row, Floats]:
         return layout, *read_body(chain([first], body), layout, start + 2, file)
 
 
-def _from_workbook(file: str | Path, has_ids: bool) -> tuple[Columns, Row, Floats]:
-    header, rows, _ = tables.read_cells(file)
-    layout = Columns(header, _label_columns(header, rows[: tables.HEAD_LINES], has_ids, file))
-    numbers = layout.numbers.tolist()
-    values = _numbers([row[j] for row in rows for j in numbers], layout, file)
-    return layout, [row[j] for row in rows for j in layout.labels], values
-
-
-def _from_parquet(file: str | Path, has_ids: bool) -> tuple[Columns, Row, Floats]:
+def _from_parquet(file: str | Path, choose: Chooser) -> tuple[Columns, Row, Floats]:
     with tables.parquet_file(file) as stored:
         require_values(stored.metadata.num_rows * (stored.metadata.num_columns - 1), file)
     frame = tables.read_parquet(file)
     header = list(frame.columns)
-    layout = Columns(header, _label_columns(header, tables.text_rows(frame.head(10)), has_ids, file))
+    layout = choose(header, tables.text_rows(frame.head(10)))
     numbers = frame.iloc[:, layout.numbers]
     if all(map(pd.api.types.is_numeric_dtype, numbers.dtypes)):
         values = np.require(numbers.to_numpy(np.float64, na_value=np.nan), requirements="W")
@@ -132,12 +178,16 @@ def _from_parquet(file: str | Path, has_ids: bool) -> tuple[Columns, Row, Floats
 def _numbers(cells: Row, layout: Columns, file: str | Path) -> Floats:
     columns = [layout.header[position] for position in layout.numbers]
     values, unreadable = to_numbers(cells, decimal_mark(cells, ""))
-    for cell in np.flatnonzero(unreadable):
+
+    def fault(cell: int) -> InputError:
         row, column = divmod(cell, len(columns))
-        raise InputError(
+        return InputError(
             f"{file}, data row {row + 1}, column {columns[column]!r} holds {not_a_number(cells[cell])}"
         )
-    return values.reshape(-1, len(columns))
+
+    values = values.reshape(-1, len(columns))
+    layout.calls.read(values, unreadable, cells.__getitem__, fault)
+    return values
 
 
 def write_expression(file: str | Path, frame: pd.DataFrame) -> None:

@@ -25,6 +25,13 @@ MISSING = frozenset(
         "?",
         "[not available]",
         "[not applicable]",
+        "[not evaluated]",
+        "[not reported]",
+        "[unknown]",
+        "[discrepancy]",
+        "[pending]",
+        "[completed]",
+        "'--",
     )
 )
 _NUMBER = r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?"

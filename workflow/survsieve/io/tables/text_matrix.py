@@ -14,6 +14,7 @@ from survsieve.data import Floats, Ints
 from survsieve.errors import InputError
 from survsieve.io.files import MAX_VALUES, require_values
 from survsieve.io.tables.cells import Row, ragged, split
+from survsieve.io.tables.mutations import Calls
 from survsieve.io.tables.numbers import not_a_number, to_numbers
 
 
@@ -23,11 +24,16 @@ class Columns:
     labels: tuple[int, ...]  # the columns of text
     delimiter: str = "\t"
     decimal: str = "."
+    mixed: bool = False  # measurements and mutation calls may stand side by side
 
     @cached_property
     def numbers(self) -> Ints:
         """The other columns."""
         return np.delete(np.arange(len(self.header)), list(self.labels))
+
+    @cached_property
+    def calls(self) -> Calls:
+        return Calls(len(self.numbers), self.mixed)
 
 
 def read_body(
@@ -77,11 +83,14 @@ def _read_block(
         )
     text = cells.take((starts[:, None] + layout.numbers).ravel())
     numbers, unreadable = to_numbers(text, layout.decimal)
-    for cell in np.flatnonzero(unreadable):
+
+    def fault(cell: int) -> InputError:
         line, column = divmod(cell, values.shape[1])
         where = f"line {first_line + filled[line]}, column {layout.header[layout.numbers[column]]!r}"
-        raise InputError(f"{file}, {where} holds {not_a_number(text[cell].as_py())}")
+        return InputError(f"{file}, {where} holds {not_a_number(text[cell].as_py())}")
+
     values.ravel()[: len(numbers)] = numbers
+    layout.calls.read(values[: len(filled)], unreadable, lambda cell: text[cell].as_py(), fault)
     names = cells.take((starts[:, None] + np.array(layout.labels, int)).ravel()).to_pylist()
     return [_unquoted(name.strip()) for name in names], len(filled)
 

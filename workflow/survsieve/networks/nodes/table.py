@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from survsieve.cohort.clinical import covariate, find_column, without_missing
+from survsieve.cohort.clinical import find_column, without_missing
+from survsieve.cohort.patients.amounts import covariate
 from survsieve.cohort.store import PreparedCohort
 from survsieve.config.networks import TableKeys
 from survsieve.errors import InputError

@@ -1,0 +1,1 @@
+"""From rows of clinical text to one outcome per patient."""

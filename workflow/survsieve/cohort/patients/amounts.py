@@ -1,0 +1,118 @@
+"""Clinical numbers that are not what they seem: with a unit, with thousands separators, or a code for missing."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from survsieve.cohort.clinical import numbers, parsed
+from survsieve.errors import InputError
+from survsieve.io.files import listed
+
+_WITH_UNIT = (
+    r"(?i)^([-+]?\d+(?:[.,]\d+)?)\s*((?:years?|yrs?|y|yo|y/o|months?|mos?|m|weeks?|wks?|days?|d|[kmµn]?g|lbs?|[cm]m"
+    r"|[md]?l|gy|%|mmhg|[a-zµ]+/[a-zµ]+[23²³]?)(?:\.| old)?)$"
+)
+_CODES = (-99999, -9999, -999, -888, -777, -99, -88, -9, -1, 99, 888, 999, 9999, 99999)
+
+
+def _split_units(cells: pd.Series) -> pd.DataFrame:
+    """Number and unit of the cells that have both; none if, as in the stages 1c and 1d, these are labels."""
+    parts = cells.dropna().astype(object).str.extract(_WITH_UNIT).dropna()
+    rest = cells.dropna().drop(parts.index)
+    return parts if len(parts) and len(parsed(rest)[1]) < len(parts) else parts.iloc[:0]
+
+
+def written_unit(cells: pd.Series) -> str:
+    return " ".join(_split_units(cells)[1].unique())
+
+
+def _without_unit(cells: pd.Series) -> pd.Series:
+    parts = _split_units(cells)
+    units = parts[1].str.lower().str.replace(r"^y.*", "y", regex=True).str.rstrip("s.")
+    if units.nunique() > 1:
+        raise InputError(
+            f"{cells.name!r} mixes units, as in {listed(cells[units.drop_duplicates().index], 3)}. Write numbers "
+            "in one unit, or list the column under categorical"
+        )
+    return cells.mask(cells.index.isin(parts.index), parts[0].str.replace(r",(?!\d{3})", ".", regex=True))
+
+
+def missing_code(values: pd.Series) -> float | None:
+    """A value such as -999 that stands apart from the others."""
+    distinct = np.unique(values.dropna())
+    others = distinct[~np.isin(distinct, _CODES)]
+    if len(others) < 2:
+        return None
+    low, high = others[0], others[-1]
+    for code in map(float, distinct[np.isin(distinct, _CODES)]):
+        below = low >= 2 if code == -1 else low >= 0 or low - code > 2 * (high - low)
+        above = code > max(high, 1) * (1.5 if code > 99 and (values == code).sum() > 1 else 3)
+        if below if code < 0 else above:
+            return code
+    return None
+
+
+def _require_no_thousands(cells: pd.Series) -> None:
+    """772 and 1.534 in one column are either far apart or in the same unit."""
+    text = cells.dropna().astype(object)
+    dotted, whole = (
+        text[text.str.contains(r"\.\d*[1-9]")],
+        text[text.str.fullmatch(r"\d+(\.0)?")].astype(float),
+    )
+    # A spreadsheet that has read 1.250 as a decimal writes it back as 1.25.
+    if dotted.empty or not dotted.str.fullmatch(r"[1-9]\d?\.\d{1,3}").all():
+        return
+    three_decimals = dotted.str.fullmatch(r"\d+\.\d{3}").mean()
+    beside_hundreds = 100 <= whole.max() < 1000 and whole.median() > dotted.astype(float).max()
+    in_days = re.search("day", str(cells.name), re.I) and dotted.astype(float).max() < 20
+    if (three_decimals >= 0.5 and beside_hundreds) or (three_decimals == 1 and in_days):
+        raise InputError(
+            f"{cells.name!r} of sample {dotted.index[0]!r} is {dotted.iloc[0]}: is that mark a decimal point, or "
+            "does it separate thousands? Save the column without thousands separators"
+        )
+
+
+def amounts(cells: pd.Series) -> pd.Series:
+    """The numbers of a column that the model uses."""
+    if len(parsed(cells)[1]):
+        cells = _without_unit(cells)
+    values = numbers(cells)
+    _require_no_thousands(cells)
+    if (code := missing_code(values)) is not None:
+        raise InputError(
+            f"{cells.name!r} is {code:g} for sample {listed(values.index[values == code], 3)}, far from its other "
+            f"values, and looks like a code for missing. Correct it, or set missing: [{code:g}]"
+        )
+    return values
+
+
+def covariate(cells: pd.Series) -> pd.Series:
+    """Numbers or categories. Neither a stray word nor a unit turns ages into fifty categories."""
+    values, words = parsed(cells)
+    shapes = words.astype(object).str.replace(r"\d+([.,]\d+)?", "0", regex=True)
+    numbered = words.nunique() > max(12, len(words) / 5) and shapes.nunique() <= 3
+    if len(words) > values.count() and not (
+        numbered or written_unit(cells) or words.str.fullmatch(r"[\d.,\s]+").all()
+    ):
+        return cells
+    try:
+        return amounts(cells)
+    except InputError as error:
+        advice = "" if "categorical" in str(error) else ", or list the column under categorical"
+        raise InputError(f"{error}{advice}") from None
+
+
+def unused(cells: pd.Series) -> pd.Series:
+    """A column outside the model is never refused: numbers where that is safe, and otherwise text."""
+    values, words = parsed(cells)
+    if len(words):
+        if not re.match(_WITH_UNIT, words.iloc[0]):
+            return cells
+        try:
+            values = numbers(_without_unit(cells))
+        except InputError:
+            return cells
+    elif values.nunique() < cells.nunique() <= 20:  # labels such as 1.1 and 1.10
+        return cells
+    return values.mask(values == missing_code(values))
