@@ -43,6 +43,7 @@ class NullModel:
         used = len(np.unique(data.strata[informative])) + self._basis.shape[1]
         self.freedom = max(int(informative.sum()) - used, 0)
         self._errors = (self.residuals / np.where(informative, spread, np.inf)).astype(np.float32)
+        self._skew, self._kurtosis = np.mean(self._errors**3), max(np.mean(self._errors**4) - 3, 0)
         self.observed = self._studentize(self._errors[:, None].copy())[:, 0]
 
     def _span(self, adjust: Floats) -> Floats:
@@ -76,23 +77,28 @@ class NullModel:
     def standardize(self, X: Floats) -> "Scores":
         """Each column's part that the adjusters do not explain, weighted, at unit length, in single precision."""
         n, p = X.shape
-        columns, (third, fourth) = np.empty((n, p), np.float32), np.empty((2, p), np.float32)
+        columns, damping = np.empty((n, p), np.float32), np.empty(p, np.float32)
         weights, step = self.spread.astype(np.float32)[:, None], max(VALUES_AT_ONCE // n, 32)
         for start in range(0, p, step):
             part = slice(start, start + step)
             shifted = X[:, part] - X[0, part]
-            shifted *= 1 / np.maximum(np.sqrt(_column_products(shifted, shifted)), 1e-150)
-            block = shifted.astype(np.float32)
+            shifted *= 1 / np.sqrt(_column_products(shifted, shifted) + np.finfo(shifted.dtype).tiny)
+            block = shifted.astype(np.float32, copy=False)
             block *= weights
             left = _column_products(self._project(block), block)
             block *= 1 / np.sqrt(np.where(left > 1e-10, left, np.inf))
-            columns[:, part], squares = block, block * block
-            third[part], fourth[part] = _column_products(squares, block), _column_products(squares, squares)
-        skew = np.abs(third * np.mean(self._errors**3))
-        kurtosis = fourth * max(np.mean(self._errors**4) - 3, 0)
-        # Cornish and Fisher's expansion. Without it a few rare features would own every permutation's largest z.
-        tails = 1 + skew * (TAIL**2 - 1) / (6 * TAIL) + kurtosis * (TAIL**2 - 3) / 24
-        return Scores(self, columns, self.observed @ columns, (1 / tails).astype(np.float32))
+            columns[:, part], damping[part] = block, self.damping(block)
+        return Scores(self, columns, self.observed @ columns, damping)
+
+    def damping(self, columns: Floats) -> Floats:
+        """What brings the null tail of each unit column's z to the normal's, by Cornish and Fisher's expansion.
+
+        Without it a few rare features would own every permutation's largest z.
+        """
+        squares = columns * columns
+        skew = np.abs(_column_products(squares, columns) * self._skew)
+        kurtosis = _column_products(squares, squares) * self._kurtosis
+        return 1 / (1 + skew * (TAIL**2 - 1) / (6 * TAIL) + kurtosis * (TAIL**2 - 3) / 24)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""Gene sets: reading them, testing them, and naming signals by them."""

@@ -1,0 +1,1 @@
+"""The few independent signals behind many associated genes."""

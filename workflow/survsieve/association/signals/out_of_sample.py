@@ -1,0 +1,98 @@
+"""A signal was chosen on the outcome, so its effect is estimated in samples that had no say in the choice."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.special import ndtr
+
+from survsieve.association.signals.groups import Groups
+from survsieve.association.signals.search import Search
+from survsieve.data import Bools, Dataset, Floats, Ints
+from survsieve.data.adjustment import stratum_means
+from survsieve.data.outcomes.outcome import Z95
+from survsieve.models.refit import Refitter
+from survsieve.seeds import stream
+from survsieve.selection.resampling import assign_folds
+
+FOLDS = 5
+SAME_SIGNAL = 0.7  # the correlation from which a fold counts as having found a signal again
+
+
+@dataclass(frozen=True)
+class CrossFit:
+    """Samples x signals, each sample scored by signals that were found without its outcome."""
+
+    scores: Floats
+    high: Bools  # in the upper half of its stratum
+    found_again: Floats  # per signal, the share of folds
+
+
+def cross_fit(data: Dataset, groups: Groups, scores: Floats, seed: int) -> CrossFit:
+    """Search again without each fold, and pair its signals with the columns of `scores`.
+
+    A fold's signal keeps the sign that the training samples gave it, and counts however poor its match:
+    both other choices would let the fold's outcomes back in.
+    """
+    count = scores.shape[1]
+    held_out, high, again = np.zeros(scores.shape), np.zeros(scores.shape, bool), np.zeros(count)
+    folds = assign_folds(data, FOLDS, stream(seed, "signal folds"))
+    for fold in np.unique(folds):
+        test = folds == fold
+        search = Search(data, groups, ~test)
+        signals = search.fixed_number(count)
+        own = standardized(search.scores(signals) * np.sign(search.joint_z(signals)), data.strata)
+        alike = own.T @ standardized(scores, data.strata) / (data.n - 1)
+        for source, target in _pairs(np.abs(alike)):
+            held_out[test, target] = own[test, source]
+            high[test, target] = upper_half(own[:, source], data.strata)[test]
+            again[target] += alike[source, target] >= SAME_SIGNAL
+    return CrossFit(held_out, high, again / len(np.unique(folds)))
+
+
+def _pairs(alike: Floats) -> list[tuple[int, int]]:
+    """One to one, the most alike first."""
+    left, pairs = alike.copy(), []
+    for _ in range(min(alike.shape)):
+        source, target = divmod(int(left.argmax()), left.shape[1])
+        left[source], left[:, target] = -1, -1
+        pairs.append((source, target))
+    return pairs
+
+
+def standardized(columns: Floats, strata: Ints) -> Floats:
+    """Within strata; 0 where the strata determine a column."""
+    shifted = columns.astype(float) - columns[0]
+    centred = shifted - stratum_means(shifted, strata)
+    spread = centred.std(axis=0, ddof=1)
+    return centred / np.where(spread > 1e-9 * shifted.std(axis=0), spread, np.inf)
+
+
+def upper_half(score: Floats, strata: Ints) -> Bools:
+    """Tied scores stay together, so a mutation splits into carriers and others whatever its sign."""
+    high = np.zeros(len(score), bool)
+    for rows in np.split(np.argsort(strata, kind="stable"), np.cumsum(np.bincount(strata))[:-1]):
+        _, codes, counts = np.unique(score[rows].round(5), return_inverse=True, return_counts=True)
+        high[rows] = (np.cumsum(counts) - counts / 2)[codes] > len(rows) / 2
+    return high
+
+
+def effects(data: Dataset, scores: Floats) -> dict[str, Floats]:
+    """Columns of a table: the scores in one model with the adjusters. Missing where there is no finite estimate."""
+    effect, se = np.full((2, scores.shape[1]), np.nan)
+    if len(usable := np.flatnonzero(np.ptp(scores, axis=0) > 0)):
+        refitter = Refitter(replace(data, X=np.ascontiguousarray(scores), features=None))
+        fit = refitter.fit(usable)
+        if fit.converged or refitter.adjusters_diverge:
+            effect[usable], se[usable] = fit.coef[: len(usable)], fit.standard_error[: len(usable)]
+    columns = {
+        "effect": effect,
+        "se": se,
+        "effect_p_value": 2 * ndtr(-np.abs(effect) / np.maximum(se, 1e-300)),
+    }
+    if ratio := data.outcome.labels.ratio:
+        with np.errstate(over="ignore"):
+            columns[ratio] = np.exp(effect)
+            columns |= {f"{ratio}_low": np.exp(effect - Z95 * se), f"{ratio}_high": np.exp(effect + Z95 * se)}
+    else:
+        columns |= {"effect_low": effect - Z95 * se, "effect_high": effect + Z95 * se}
+    return columns
