@@ -1,0 +1,1 @@
+"""One gene at a time: effects, P-values, shrinkage, replication and interactions."""

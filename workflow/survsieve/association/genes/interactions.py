@@ -1,0 +1,63 @@
+"""Which features change a treatment's effect: the product term of each with the arm."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from survsieve.association.genes.scan import fit_genes, interval_columns, table_columns
+from survsieve.cohort.clinical import counted, find_column
+from survsieve.cohort.store import PreparedCohort
+from survsieve.data import Bools, Dataset
+from survsieve.data.covariates import Covariate, folded
+from survsieve.errors import InputError
+
+ARMS = ("reference", "treated")  # they prefix the columns of each arm's effect
+UNTREATED = {"0", "no", "n", "false", "none", "control", "placebo", "untreated", "observation", "standard"}
+
+
+@dataclass(frozen=True)
+class Treatment:
+    column: str
+    names: tuple[str, str]  # the reference arm first
+    known: Bools  # per sample of the cohort
+    treated: Bools  # per known sample
+
+    @classmethod
+    def of(cls, cohort: PreparedCohort, name: str) -> Self:
+        """The reference is the arm whose name says untreated, or else the first by number or alphabet."""
+        column = find_column(cohort.clinical, name, "treatment")
+        values = pd.Series(cohort.clinical[column], dtype=object)
+        known = values.notna().to_numpy()
+        arms = values[known].map(lambda value: folded(str(value)))
+        if arms.nunique() != 2:
+            raise InputError(
+                f"treatment: {column} must have two arms among the included samples; it has {counted(arms) or 'none'}. "
+                "List any word that means unknown under missing"
+            )
+        numbers = pd.to_numeric(arms, errors="coerce").fillna(0)
+        reference = min(zip(~arms.isin(UNTREATED), numbers, arms, strict=True))[-1]
+        treated, outcome = (arms != reference).to_numpy(bool), cohort.data.outcome.take(known)
+        first, second = (str(values[known][treated == arm].iloc[0]).strip() for arm in (False, True))
+        if (treated == outcome.event).all() or (treated != outcome.event).all():
+            raise InputError(f"treatment: {column} is the outcome itself")
+        return cls(column, (first.removesuffix(".0"), second.removesuffix(".0")), known, treated)
+
+    def among_known(self, data: Dataset) -> Dataset:
+        return data if self.known.all() else data.take(self.known)
+
+
+def interactions(data: Dataset, treated: Bools, symbols: NDArray[np.str_] | None = None) -> pd.DataFrame:
+    """A row per feature. `effect` is its effect in the treated arm less that in the reference arm."""
+    covariates = (*data.covariates, Covariate("treated"))
+    data = replace(data, adjust=np.column_stack([data.adjust, treated]), covariates=covariates)
+    fits, shapes = fit_genes(data, treated)
+    columns = table_columns(data, fits, shapes, symbols)
+    for arm, effect, se in zip(
+        ARMS, fits.arm_effect.T * shapes.unit, fits.arm_se.T * shapes.unit, strict=True
+    ):
+        columns |= {f"{arm}_effect": effect, f"{arm}_se": se}
+        columns |= interval_columns(data.outcome.labels, effect, se, f"{arm}_")
+    return pd.DataFrame(columns)

@@ -1,0 +1,29 @@
+"""P-values that stay right when a few samples carry a feature's evidence. docs/associations.md derives them."""
+
+import math
+
+import numpy as np
+from scipy.special import exprel, log_ndtr
+
+from survsieve.data import Floats
+
+CENTRE = 0.02  # nearer to 0 than this, the correction to the signed root is rounding error over 0
+
+
+def likelihood_log_p(ratio: Floats, effect: Floats, se: Floats, nuisance: Floats, grain: Floats) -> Floats:
+    """The double saddlepoint tail of the score (Barndorff-Nielsen's r*), with a continuity correction.
+
+    `ratio` is the likelihood-ratio statistic, and `nuisance` the determinant of the other columns' information at
+    the estimate over that under the null. Chernoff's bound caps the tail, and is the tail of an infinite effect.
+    """
+    root, size = np.sqrt(np.maximum(ratio, 0)), np.abs(effect)
+    wald = size / se * exprel(-size * grain) * np.sqrt(nuisance)
+    deviate = np.where(root > CENTRE, root + np.log(wald / root) / root, root)
+    return np.fmin(np.fmin(log_ndtr(-deviate), -(root**2) / 2) + math.log(2), 0)
+
+
+def q_values(p_values: Floats) -> Floats:
+    """Benjamini and Hochberg's. scipy.stats has them too, but takes longer to load than a scan to run."""
+    order, q = np.argsort(-p_values), np.empty(len(p_values))
+    q[order] = np.minimum.accumulate(p_values[order] * len(order) / np.arange(len(order), 0, -1))
+    return q
