@@ -6,9 +6,10 @@ from scipy.stats import binom, norm
 import survsieve
 from survsieve.config.simulations import Scenario
 from survsieve.data import survival_array
+from survsieve.selection.crt.conditional_test import run_tests
 from survsieve.selection.crt.covariate_law import correlations, largest
-from survsieve.selection.crt.distil import SHORTLIST, distil
-from survsieve.selection.crt.saddlepoint import TABLE_WIDTH, outside, tail_table
+from survsieve.selection.crt.distil import SHORTLIST
+from survsieve.selection.crt.saddlepoint import TABLE_WIDTH, deviates, tail_table
 from survsieve.selection.crt.working_model import WorkingModel
 from survsieve.selection.registry import parse_method
 from survsieve.selection.run import choose, run_fit
@@ -135,7 +136,8 @@ def test_distilling_equals_literal_forward_selection(settings):
         return vector - np.linalg.lstsq(np.transpose(regressors), vector)[0] @ np.array(regressors)
 
     for feature in np.setdiff1d(np.arange(0, 200, 13), model.features):
-        shortlist = genes[largest(correlations(law, np.array([feature]))[1], SHORTLIST)[0]]
+        shortlists = largest(correlations(law, np.array([feature]))[1], SHORTLIST)
+        shortlist = genes[shortlists[0]]
         own_share = np.outer(law.loadings[feature] / law.variances, genes[feature])
         regressors = [*genes[model.features], *(law.factors - own_share)]
         while True:
@@ -144,18 +146,20 @@ def test_distilling_equals_literal_forward_selection(settings):
             if freedom * np.log(before / min(after)) <= law.entry_cost:
                 break
             regressors.append(shortlist[np.argmin(after)])
-        noise, cleared = np.empty((2, genes.shape[1]))
-        assert distil(law, model.best, feature, shortlist, noise, cleared) == freedom
-        np.testing.assert_allclose(noise, left(genes[feature], regressors), atol=1e-8)
-        np.testing.assert_allclose(cleared, left(model.best.residual, regressors), atol=1e-8)
+        tests = run_tests(law, np.array([feature]), shortlists, [model.best])
+        noise, cleared = (left(vector, regressors) for vector in (genes[feature], model.best.residual))
+        noise, cleared = noise / np.linalg.norm(noise), cleared / np.linalg.norm(cleared)
+        np.testing.assert_allclose(tests.noise[0], np.sqrt(data.n) * noise, atol=1e-6)
+        np.testing.assert_allclose(tests.residual[0], cleared, atol=1e-7)
+        assert tests.t[0] == pytest.approx(np.sqrt(freedom) * noise @ cleared, abs=1e-6)
 
 
 def test_saddlepoint_follows_a_skewed_tail_that_the_normal_misses():
     n, share, count = 200, 0.05, 24
     draws = ((np.arange(n) < share * n) - share) / np.sqrt(share * (1 - share))
     value = (count - 0.5 - n * share) / np.sqrt(n * share * (1 - share))
-    exact = binom.sf(count - 1, n, share)  # the lower tail can be no less than the chance of no success
+    exact = binom.sf(count - 1, n, share)
     table = np.zeros((2, TABLE_WIDTH))
     tail_table(draws, np.full(n, n**-0.5), table)
-    assert outside(table, -np.inf, value) == pytest.approx(exact + (1 - share) ** n, rel=0.15)
+    assert norm.sf(deviates(table[None], np.array([value]))) == pytest.approx(exact, rel=0.15)
     assert norm.sf(value) < exact / 5

@@ -51,10 +51,24 @@ class Selection:
         ]
         return pd.DataFrame(rows, columns=["features", "q_value", "direction"])
 
+    @cached_property
+    def runners_up(self) -> "pd.DataFrame":
+        """If the list is empty, the features that came closest to it (crt only). They are no findings."""
+        import pandas as pd
+
+        return pd.DataFrame({"feature": self._closest, "q_value": list(self.choice.runners_up.values())})
+
+    @property
+    def _closest(self) -> list[Any]:
+        return [j if self.names is None else str(self.names[j]) for j in self.choice.runners_up]
+
     @property
     def note(self) -> str:
         """Why the list is empty, or else what it guarantees."""
-        return self.method.guarantee if len(self.choice.selected) else self.choice.why_empty
+        if len(self.choice.selected):
+            return self.method.guarantee
+        closest = ", ".join(map(str, self._closest))
+        return self.choice.why_empty + (f" Closest: {closest}." if closest else "")
 
     def __repr__(self) -> str:
         groups = f" and {len(self.choice.groups)} groups" if self.choice.groups else ""
@@ -102,7 +116,8 @@ def select(
     Returns
     -------
     Selection
-        `selected` holds column positions, `table` the evidence, and `note` the guarantee.
+        `selected` holds column positions, `table` the evidence, and `note` the guarantee. For crt, `z` and
+        `direction` hold the other features fixed, `own_z` does not, and `reversed` marks opposite signs.
 
     Examples
     --------

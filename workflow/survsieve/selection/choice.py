@@ -28,6 +28,7 @@ class Choice:
     why_empty: str = ""  # shown only if nothing is selected
     settled: dict[str, float] = field(default_factory=dict)  # what the data decided, such as lambda
     groups: tuple[Group, ...] = ()  # findings beside `selected`
+    runners_up: dict[int, float] = field(default_factory=dict)  # of an empty list: positions and q-values
 
 
 @dataclass(frozen=True, kw_only=True)

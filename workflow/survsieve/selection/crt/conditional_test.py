@@ -1,6 +1,7 @@
 """One feature's evidence, and how that evidence would vary if the feature's own noise were drawn afresh."""
 
 import math
+from collections.abc import Iterable
 from itertools import groupby
 from typing import NamedTuple
 
@@ -10,74 +11,70 @@ from survsieve.data import Floats, Ints
 from survsieve.jit import inner_kernel, kernel
 from survsieve.models.linalg.vectors import copy, dot
 from survsieve.selection.crt.covariate_law import EXPLAINED, Covariates
-from survsieve.selection.crt.distil import SHORTLIST, distil, load, project_out
-from survsieve.selection.crt.saddlepoint import TABLE_WIDTH, outside, tail_table
+from survsieve.selection.crt.distil import Workspace, distil, load, project_out, workspace
+from survsieve.selection.crt.saddlepoint import TABLE_WIDTH, tail_table
 from survsieve.selection.crt.working_model import Context
 
 RIVALS = 3  # of a feature's closest neighbours, which may stand in for it
 RIVAL_DISCOUNT = 3.0  # a rival costs 2 ln p less this
 SPENT = 10 * EXPLAINED  # a feature with less squared length off the model has no z
-GIVEN_MODEL, RIVAL_SWAPPED = range(
-    2
-)  # a test's lines: z given the model, and with the rival taken out or put in
+# A test's lines: z given the model, and with the rival taken out or put in.
+GIVEN_MODEL, RIVAL_SWAPPED = range(2)
 OFFSET, SLOPE, CHARGE = range(3)  # of each line
 
 
 class Tests(NamedTuple):
-    """A row per test. Evidence is the larger of (offset + slope t)^2 - charge over two lines; only t is random."""
+    """A row per test. Each line is a z statistic, offset + slope t, and under the null only t is random."""
 
-    features: Ints
-    shortlists: Ints
-    evidence: Floats  # -inf for a feature with no noise left, such as an exact copy of another
     z: Floats  # given the best model without the feature; the first line
+    t: Floats  # noise times residual, standardized; NaN if no noise is left, as of an exact copy of a feature
     lines: Floats  # tests x lines x (offset, slope, charge)
     tables: Floats  # the law of t
-    directions: Floats  # the residual with which the noise is multiplied
+    noise: Floats
+    residual: Floats  # cleared of what the noise is cleared of
 
 
-def run_tests(covariates: Covariates, features: Ints, shortlists: Ints, contexts: list[Context]) -> Tests:
+def run_tests(covariates: Covariates, features: Ints, shortlists: Ints, contexts: Iterable[Context]) -> Tests:
+    """`contexts` may be made as they are asked for: each is as large as its model's columns."""
     count, width = len(features), covariates.genes.shape[1]
-    shapes = (count,), (count,), (count, 2, 3), (count, 2, TABLE_WIDTH), (count, width)
-    tests = Tests(features, shortlists, *map(np.zeros, shapes))
-    start = 0
+    shapes = (count,), (count,), (count, 2, 3), (count, 2, TABLE_WIDTH), (count, width), (count, width)
+    tests, start = Tests(*map(np.zeros, shapes)), 0
     for _, run in groupby(contexts, id):
-        stop = start + len(list(run))
-        _test(covariates, contexts[start], tests, start, stop)
-        start = stop
-    tests.tables[:, 0] *= np.sqrt(covariates.inflation(features, tests.directions))[:, None]
+        context, *same = run
+        rows = slice(start, start := start + 1 + len(same))
+        work = workspace(context, len(context.own) + RIVALS)
+        _test(
+            covariates, context, features[rows], shortlists[rows], work, Tests(*(own[rows] for own in tests))
+        )
+    for row in np.flatnonzero(~np.isnan(tests.t)).tolist():
+        tail_table(tests.noise[row, : covariates.n], tests.residual[row, : covariates.n], tests.tables[row])
     return tests
 
 
 @kernel
-def _test(covariates: Covariates, context: Context, tests: Tests, start: int, stop: int) -> None:
-    n, width, own = covariates.n, len(context.residual), len(context.own)
-    shortlist, gene, rival, noise = (
-        np.empty((SHORTLIST, width)),
-        np.empty(width),
-        np.empty(width),
-        np.empty(width),
-    )
-    rho, rival_z = np.empty(own + RIVALS), np.empty(own + RIVALS)
+def _test(
+    covariates: Covariates, context: Context, features: Ints, shortlists: Ints, work: Workspace, tests: Tests
+) -> None:
+    n, own = covariates.n, len(context.own)
+    gene, rival, rho, rival_z = work.gene, work.spare, work.rho, work.rival_z
     copy(rival_z[:own], context.wald)
     cost = max(2 * math.log(len(covariates.genes)) - RIVAL_DISCOUNT, 2.0)
-    for row in range(start, stop):
-        cleared, lines = tests.directions[row], tests.lines[row]
-        copy(gene, covariates.genes[tests.features[row]])
-        load(covariates.genes, tests.shortlists[row], shortlist)
+    for row in range(len(features)):
+        noise, cleared, lines = tests.noise[row], tests.residual[row], tests.lines[row]
+        copy(gene, covariates.genes[features[row]])
+        load(covariates.genes, shortlists[row], work.shortlist)
         for k in range(own):
             rho[k] = dot(gene, context.own[k])
         z, left = _score(context, gene, n)
         for k in range(own):
             rho[k] /= math.sqrt(rho[k] ** 2 + left + EXPLAINED)
         for k in range(RIVALS):
-            copy(rival, shortlist[k])
+            copy(rival, work.shortlist[k])
             rival_z[own + k], rival_left = _score(context, rival, n)
             rho[own + k] = dot(gene, rival) / math.sqrt((left + EXPLAINED) * (rival_left + EXPLAINED))
         _lines(rho, rival_z, own, cost, lines)
-        freedom = distil(covariates, context, tests.features[row], shortlist, noise, cleared)
-        tests.z[row], tests.evidence[row] = z, _randomize(noise[:n], cleared[:n], freedom, left, z, lines)
-        if tests.evidence[row] > -math.inf:
-            tail_table(noise[:n], cleared[:n], tests.tables[row])
+        freedom = distil(covariates, context, features[row], work, noise, cleared)
+        tests.z[row], tests.t[row] = z, _randomize(noise[:n], cleared[:n], freedom, left, z, lines)
 
 
 @inner_kernel
@@ -113,51 +110,18 @@ def _lines(rho: Floats, scores: Floats, in_model: int, cost: float, lines: Float
 
 @inner_kernel
 def _randomize(noise: Floats, cleared: Floats, freedom: int, left: float, z: float, lines: Floats) -> float:
-    """Standardize noise and residual, and rewrite lines in z as lines in their product t. Returns the evidence."""
+    """Standardize noise and residual, and rewrite lines in z as lines in their product t. Returns t."""
     n, product = len(noise), dot(noise, cleared)
     noise_square, cleared_square = dot(noise, noise), dot(cleared, cleared)
     if min(noise_square, cleared_square, left) <= SPENT or freedom < 3:
-        return -math.inf
+        return math.nan
     deviation = math.sqrt(noise_square * cleared_square / freedom)
-    slope, evidence = deviation * math.sqrt(n / left), -math.inf
+    slope = deviation * math.sqrt(n / left)
     for k in range(2):
         line = lines[k]
-        evidence = max(evidence, (line[OFFSET] + line[SLOPE] * z) ** 2 - line[CHARGE])
         line[OFFSET] += line[SLOPE] * (z - slope * product / deviation)
         line[SLOPE] *= slope
     for i in range(n):
         noise[i] *= math.sqrt(n / noise_square)
         cleared[i] /= math.sqrt(cleared_square)
-    return evidence
-
-
-@kernel
-def null_picks(tests: Tests, ranked: Ints, screens: Floats, largest_p: float) -> tuple[Floats, Floats]:
-    """For tests in falling order of evidence: each one's p-value, and the null features expected at its evidence."""
-    p_values, expected = np.empty(len(ranked)), np.zeros(len(ranked))
-    for rank in range(len(ranked)):
-        p_values[rank] = _reach(tests, ranked[rank], tests.evidence[ranked[rank]])
-    for row in ranked:
-        offset, slope = tests.lines[row, GIVEN_MODEL, OFFSET], tests.lines[row, GIVEN_MODEL, SLOPE]
-        screened = outside(
-            tests.tables[row], (-screens[row] - offset) / slope, (screens[row] - offset) / slope
-        )
-        reach = 0.0
-        for rank in range(len(ranked)):
-            if reach < min(largest_p, screened):  # it only grows
-                reach = _reach(tests, row, tests.evidence[ranked[rank]])
-            # Horvitz and Thompson: a screened feature also stands for those like it that were not tested.
-            expected[rank] += min(min(reach, largest_p) / screened, 1.0)
-    return p_values, expected
-
-
-@inner_kernel
-def _reach(tests: Tests, row: int, level: float) -> float:
-    """The chance that the feature, if null, has this much evidence or more."""
-    low, high = -math.inf, math.inf
-    for k in range(2):
-        line = tests.lines[row, k]
-        offset, slope, charge = line[OFFSET], line[SLOPE], line[CHARGE]
-        needed = math.sqrt(max(level + charge, 0.0))
-        low, high = max(low, (-needed - offset) / slope), min(high, (needed - offset) / slope)
-    return outside(tests.tables[row], low, high)
+    return product / deviation

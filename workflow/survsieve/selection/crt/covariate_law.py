@@ -10,12 +10,13 @@ from scipy.linalg.lapack import spotrf
 from survsieve.data import Dataset, Floats, Ints
 from survsieve.data.adjustment import Adjustment
 from survsieve.jit import inner_kernel, kernel
-from survsieve.models.linalg.vectors import dot, padded
+from survsieve.models.linalg.vectors import add_scaled, clear, dot, padded
 
 MAX_FACTORS = 50
 FEWEST_FOR_FACTORS = 50  # among fewer features a component is no latent factor, and neighbours do its work
 NOISE_EDGE = 1.3  # times the largest eigenvalue of pure noise
 EXPLAINED = 1e-7  # a unit vector with less squared length left is spent, in single precision
+TILE = 32  # features that are read together
 
 
 class Covariates(NamedTuple):
@@ -47,40 +48,57 @@ class Covariates(NamedTuple):
 
 
 def describe(data: Dataset, order: Ints) -> Covariates:
-    genes, length = _unit_rows(data.X, order, padded(data.n))
-    adjustment = Adjustment(data.adjust[order], data.strata[order])
-    if (known := adjustment.rank) > 1:
-        adjustment.remove(genes[:, : data.n].T)
-        left = np.einsum("ij,ij->i", genes, genes)
-        left = np.where(left > EXPLAINED, np.sqrt(left), np.inf)
-        genes /= left[:, None]
-        length *= left
+    _, strata, counts = np.unique(data.strata[order], return_inverse=True, return_counts=True)
+    adjustment = Adjustment(data.adjust[order], strata)
+    genes, length = np.zeros((data.p, padded(data.n)), np.float32), np.full(data.p, np.inf)
+    space = np.empty((len(counts), TILE)), np.empty((TILE, data.n))
+    _unit_rows(data.X, order, strata, 1 / counts[strata], adjustment.basis.T.copy(), *space, genes, length)
+    freedom = data.n - adjustment.rank
     gram = genes.T @ genes if genes.shape[1] <= data.p else genes @ genes.T
-    factors, variances = _factors(genes, gram, data.n - known)
+    factors, variances = _factors(genes, gram, freedom)
     loadings = genes @ factors.T.astype(np.float32)
     entry_cost = math.log(data.n) + 1.6 * math.log(data.p)
-    return Covariates(genes, length, factors, loadings, variances, gram, data.n, data.n - known, entry_cost)
+    return Covariates(genes, length, factors, loadings, variances, gram, data.n, freedom, entry_cost)
 
 
 @kernel
-def _unit_rows(X: Floats, order: Ints, width: int) -> tuple[Floats, Floats]:
+def _unit_rows(
+    X: Floats,
+    order: Ints,
+    strata: Ints,
+    shares: Floats,
+    adjusters: Floats,
+    means: Floats,
+    tile: Floats,
+    genes: Floats,
+    length: Floats,
+) -> None:
+    """Fill `genes` and `length`. `shares` are the samples' weights in their strata's `means`."""
     n, p = X.shape
-    genes, length, tile = np.zeros((p, width), np.float32), np.empty(p), np.empty((32, n))
-    for start in range(0, p, len(tile)):
-        size = min(len(tile), p - start)
+    for start in range(0, p, TILE):
+        origin = X[0, start : start + TILE]  # sums about a data point lose no digits
+        for stratum in range(len(means)):
+            clear(means[stratum])
         for i in range(n):
-            for j in range(size):
-                tile[j, i] = X[order[i], start + j] - X[0, start + j]
-        for j in range(size):
-            row, mean = tile[j], tile[j].sum() / n
-            for i in range(n):
-                row[i] -= mean
-            norm, length[start + j] = math.sqrt(dot(row, row)), math.inf
-            if norm > 1e-13 * math.sqrt(n) * abs(X[0, start + j]):
-                length[start + j] = norm
+            values, mean = X[order[i], start : start + TILE], means[strata[i]]
+            for j in range(len(values)):
+                mean[j] += shares[i] * (values[j] - origin[j])
+        for i in range(n):
+            values, mean = X[order[i], start : start + TILE], means[strata[i]]
+            for j in range(len(values)):
+                tile[j, i] = values[j] - origin[j] - mean[j]
+        for j in range(len(origin)):
+            row, gene = tile[j], genes[start + j]
+            within = dot(row, row)
+            for k in range(len(adjusters)):
+                add_scaled(row, -dot(row, adjusters[k]), adjusters[k])
+            left, rounding = dot(row, row), 1e-13 * abs(origin[j])
+            for stratum in range(len(means)):
+                rounding = max(rounding, 1e-10 * abs(means[stratum, j]))
+            if left > max(EXPLAINED * within, n * rounding * rounding):
+                length[start + j] = norm = math.sqrt(left)
                 for i in range(n):
-                    genes[start + j, i] = row[i] / norm
-    return genes, length
+                    gene[i] = row[i] / norm
 
 
 def _factors(genes: Floats, gram: Floats, freedom: int) -> tuple[Floats, Floats]:
@@ -108,7 +126,7 @@ def correlations(covariates: Covariates, features: Ints) -> tuple[Floats, Floats
     plain[np.arange(len(features)), features] = 0.0
     if not len(covariates.factors):
         return np.abs(plain, out=plain), plain
-    scale = 1 / np.sqrt(np.maximum(1 - np.square(loadings).sum(axis=1), 1e-3))
+    scale = 1 / np.sqrt(np.maximum(1 - np.einsum("ij,ij->i", loadings, loadings), 1e-3))
     partial = loadings[features] @ loadings.T
     partial -= plain
     partial *= scale
@@ -117,13 +135,17 @@ def correlations(covariates: Covariates, features: Ints) -> tuple[Floats, Floats
     return np.abs(plain, out=plain), np.abs(partial, out=partial)
 
 
-@kernel
 def largest(values: Floats, count: int) -> Ints:
     """For each row, the positions of its largest positive values, in falling order; -1 where they run out."""
-    positions, kept = np.empty((len(values), count), np.int64), np.empty(count, np.float32)
+    positions = np.empty((len(values), count), np.int64)
+    _rank_rows(np.asarray(values, np.float32), positions, np.empty(count, np.float32))
+    return positions
+
+
+@kernel
+def _rank_rows(values: Floats, positions: Ints, kept: Floats) -> None:
     for row in range(len(values)):
         rank_largest(values[row], positions[row], kept)
-    return positions
 
 
 @inner_kernel

@@ -1,11 +1,12 @@
 """Split a feature into what the rest of the data predict and its own noise."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
 from survsieve.data import Floats, Ints
-from survsieve.jit import inner_kernel, kernel
+from survsieve.jit import inner_kernel
 from survsieve.models.linalg.vectors import add_scaled, clear, copy, dot, dot4
 from survsieve.selection.crt.covariate_law import EXPLAINED, Covariates
 from survsieve.selection.crt.working_model import Context
@@ -37,18 +38,36 @@ def project_out(basis: Floats, vector: Floats) -> None:
         add_scaled(vector, -dot(vector, basis[row]), basis[row])
 
 
-@kernel
+class Workspace(NamedTuple):
+    shortlist: Floats  # the rows of the feature's shortlist
+    basis: Floats  # of its regressors
+    left: Floats  # each shortlisted feature's squared length off that basis,
+    along: Floats  # and its product with some vector
+    lost: Floats  # per row of the context's basis
+    rho: Floats  # per rival, its partial correlation with the feature,
+    rival_z: Floats  # and its z
+    gene: Floats
+    spare: Floats
+
+
+def workspace(context: Context, rivals: int) -> Workspace:
+    size, width = context.basis.shape
+    rows = (SHORTLIST, width), (size + MAX_NEIGHBOURS, width)
+    lengths = SHORTLIST, SHORTLIST, size, rivals, rivals, width, width
+    return Workspace(*map(np.empty, rows), *map(np.empty, lengths))
+
+
+@inner_kernel
 def distil(
-    covariates: Covariates, context: Context, feature: int, shortlist: Floats, noise: Floats, cleared: Floats
+    covariates: Covariates, context: Context, feature: int, work: Workspace, noise: Floats, cleared: Floats
 ) -> int:
     """Regress a feature on the model's, the factors, and neighbours from the shortlist by forward selection.
 
     Fills its noise and the outcome's residual cleared of the same regressors. Returns their degrees of freedom.
     """
-    basis = np.empty((len(context.basis) + MAX_NEIGHBOURS, len(noise)))
-    left, along = np.empty(SHORTLIST), np.empty(SHORTLIST)
+    shortlist, basis, left, along = work.shortlist, work.basis, work.left, work.along
     copy(noise, covariates.genes[feature])
-    size = _regressors(covariates, context, feature, noise, basis)
+    size = _regressors(covariates, context, feature, noise, work)
     project_out(basis[:size], noise)
     for slot in range(SHORTLIST):
         left[slot] = dot(shortlist[slot], shortlist[slot])
@@ -73,15 +92,16 @@ def distil(
     return covariates.freedom - size
 
 
-@kernel
-def _regressors(covariates: Covariates, context: Context, feature: int, gene: Floats, basis: Floats) -> int:
+@inner_kernel
+def _regressors(covariates: Covariates, context: Context, feature: int, gene: Floats, work: Workspace) -> int:
     """An orthonormal basis of the model's features and of the factors without this feature's share in them.
 
     A factor is a weighted sum of the features, so each row of the context's basis loses a multiple of the gene.
     A Householder reflection gathers those losses in the last row, and only that row needs mending.
     """
-    size = len(context.basis)
-    lost, mirror = np.zeros(size), np.zeros(len(gene))
+    size, basis, lost, mirror = len(context.basis), work.basis, work.lost, work.spare
+    clear(lost)
+    clear(mirror)
     for row in range(size):
         copy(basis[row], context.basis[row])
         for factor in range(len(covariates.variances)):

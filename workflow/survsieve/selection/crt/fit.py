@@ -4,11 +4,12 @@ import math
 
 import numpy as np
 
-from survsieve.data import Bools, Dataset, Floats, Ints
-from survsieve.selection.crt.conditional_test import RIVALS, SPENT, Tests, null_picks, run_tests
-from survsieve.selection.crt.covariate_law import correlations, largest
+from survsieve.data import Dataset, Floats, Ints
+from survsieve.selection.crt.conditional_test import RIVALS, SPENT, run_tests
+from survsieve.selection.crt.covariate_law import Covariates, correlations, largest
 from survsieve.selection.crt.distil import SHORTLIST
-from survsieve.selection.crt.rule import QValues
+from survsieve.selection.crt.evidence import Evidence, null_picks, reach, weigh
+from survsieve.selection.crt.rule import RUNNERS_UP, QValues
 from survsieve.selection.crt.settings import CrtFit
 from survsieve.selection.crt.working_model import WorkingModel
 from survsieve.selection.q_values import step_up
@@ -17,6 +18,7 @@ SCREENED = 64  # features tested beside the model's own and their neighbours, wh
 MAX_SCREENED = 1000
 MARGIN = 1.1  # on the expected false picks, for what estimating the features' law leaves out
 LARGEST_P = 0.05  # no feature is picked on its neighbours' evidence alone
+VALUES_AT_ONCE = 2**22  # of correlations with all features, or of vectors over all samples
 
 
 def fit(data: Dataset, settings: CrtFit, generator: np.random.Generator) -> QValues:
@@ -24,30 +26,26 @@ def fit(data: Dataset, settings: CrtFit, generator: np.random.Generator) -> QVal
     data.outcome.require_information(5, "crt")
     model = WorkingModel(data, generator)
     features, screens = _screen(model)
-    plain, partial = correlations(model.covariates, features)
-    copies = plain >= settings.group_correlation
-    alone, groups = _pool(features, copies)
-    leads = np.array(list(groups), np.int64)
+    shortlists, alone, groups = _neighbourhoods(model.covariates, features, settings.group_correlation)
     # Each group is tested by its lead, given only the features outside it; these rows follow the single ones.
-    rows = np.concatenate([np.arange(len(features)), leads])
-    tests = run_tests(
-        model.covariates,
-        features[rows],
-        np.concatenate([largest(partial, SHORTLIST), largest(partial[leads] * ~copies[leads], SHORTLIST)]),
-        [model.without(barred) for barred in (*features[:, None], *groups.values())],
+    rows = np.concatenate([np.arange(len(features)), np.array(list(groups), np.int64)])
+    tests = _evidence(
+        model, features[rows], shortlists, [*features[:, None], *groups.values()], screens[rows]
     )
-    singles, q_values = pooled, pooled_q_values = _q_values(tests, np.arange(len(features)), screens[rows])
+    singles, q_values = pooled, pooled_q_values = _q_values(tests, np.arange(len(features)))
     if groups:
-        members = np.concatenate([alone, np.arange(len(features), len(rows))])
-        pooled, pooled_q_values = _q_values(tests, members, screens[rows])
+        pooled, pooled_q_values = _q_values(tests, np.append(alone, np.arange(len(features), len(rows))))
         # Two looks at pure noise would double the chance of a list, so single features wait for the pooled look.
         q_values = np.maximum(q_values, pooled_q_values.min(initial=1.0))
-    is_group = pooled >= len(features)
+    kept = (q_values < 1) | (np.arange(len(singles)) < RUNNERS_UP)
+    singles, q_values = singles[kept], q_values[kept]
+    is_group = (pooled >= len(features)) & (pooled_q_values < 1)
     listed = [groups[row] for row in rows[pooled[is_group]].tolist()]
     return QValues(
         features=features[singles].astype(np.int32),
         q_value=q_values,
         z=tests.z[singles].astype(np.float32),
+        own_z=model.own_z(features[singles]).astype(np.float32),
         group_members=np.concatenate([np.empty(0, int), *listed]).astype(np.int32),
         group_sizes=np.array([len(group) for group in listed], np.int32),
         group_q_value=pooled_q_values[is_group],
@@ -78,21 +76,44 @@ def _screen(model: WorkingModel) -> tuple[Ints, Floats]:
     return np.array(certain + screened, np.int64), np.array(screens, float)
 
 
-def _pool(features: Ints, copies: Bools) -> tuple[Ints, dict[int, Ints]]:
-    """The rows of the features without near copies, and for the row of each group's lead, the group's features."""
-    has_copies, groups, taken = copies.any(axis=1), {}, np.zeros(copies.shape[1], bool)
-    for row in np.flatnonzero(has_copies).tolist():
-        if not taken[features[row]]:
-            groups[row] = np.concatenate([features[row : row + 1], copies[row].nonzero()[0]])
-            taken[groups[row]] = True
-    return np.flatnonzero(~has_copies), groups
+def _neighbourhoods(
+    covariates: Covariates, features: Ints, least: float
+) -> tuple[Ints, Ints, dict[int, Ints]]:
+    """Shortlists for the features and then the groups; the rows without near copies; each lead's row with its group."""
+    p = len(covariates.genes)
+    singles: list[Ints] = [np.empty((0, SHORTLIST), np.int64)]
+    pooled, alone, groups, taken = [], [], {}, np.zeros(p, bool)
+    for start in range(0, len(features), step := max(VALUES_AT_ONCE // p, 64)):
+        plain, partial = correlations(covariates, features[start : start + step])
+        singles.append(largest(partial, SHORTLIST))
+        has_copies = plain.max(axis=1) >= least
+        alone += (start + np.flatnonzero(~has_copies)).tolist()
+        for row in np.flatnonzero(has_copies).tolist():
+            if not taken[lead := features[start + row]]:
+                copies = plain[row] >= least
+                groups[start + row] = group = np.append(lead, copies.nonzero()[0])
+                taken[group] = True
+                pooled.append(largest((partial[row] * ~copies)[None], SHORTLIST))
+    return np.concatenate(singles + pooled), np.array(alone, np.int64), groups
 
 
-def _q_values(tests: Tests, rows: Ints, screens: Floats) -> tuple[Ints, Floats]:
-    """Expected false picks over picks, at each level of evidence. Keeps the rows with a q-value below 1."""
-    rows = rows[tests.evidence[rows] > -math.inf]
-    ranked = rows[np.argsort(-tests.evidence[rows], kind="stable")]
-    p_values, expected = null_picks(tests, ranked, screens, LARGEST_P)
-    eligible = p_values <= LARGEST_P
-    q_values = step_up(MARGIN * expected[eligible])
-    return ranked[eligible][q_values < 1], q_values[q_values < 1]
+def _evidence(
+    model: WorkingModel, features: Ints, shortlists: Ints, barred: list[Ints], screens: Floats
+) -> Evidence:
+    parts, step = [], max(VALUES_AT_ONCE // model.covariates.n, 16)
+    for start in range(0, max(len(features), 1), step):
+        rows = slice(start, start + step)
+        tests = run_tests(
+            model.covariates, features[rows], shortlists[rows], map(model.without, barred[rows])
+        )
+        parts.append(weigh(model, features[rows], tests, screens[rows]))
+    return Evidence(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def _q_values(tests: Evidence, rows: Ints) -> tuple[Ints, Floats]:
+    """Expected false picks over picks, at each level of evidence. Keeps the rows that may be picked."""
+    rows = rows[~np.isnan(tests.strength[rows])]
+    ranked = rows[np.argsort(-tests.strength[rows], kind="stable")]
+    tests = tests.take(ranked)
+    eligible = reach(tests, tests.strength) <= LARGEST_P
+    return ranked[eligible], step_up(MARGIN * null_picks(tests, tests.strength[eligible], LARGEST_P))

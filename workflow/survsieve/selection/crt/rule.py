@@ -10,14 +10,17 @@ from survsieve.selection.crt.settings import Crt
 from survsieve.selection.fits import Fit
 from survsieve.selection.q_values import none_reached
 
+RUNNERS_UP = 3
+
 
 @dataclass(frozen=True)
 class QValues(Fit):
-    """Of the features and groups with a q-value below 1, the strongest evidence first."""
+    """Of the features and groups with a q-value below 1, and of the best few features; the strongest first."""
 
     features: Ints
     q_value: Floats
-    z: Floats
+    z: Floats  # given the other features
+    own_z: Floats  # given only the adjusters and strata
     group_members: Ints  # one group after another
     group_sizes: Ints
     group_q_value: Floats
@@ -35,11 +38,18 @@ def choose(fit: QValues, settings: Crt) -> Choice:
         for group, q_value, group_z in zip(members, fit.group_q_value, fit.group_z, strict=True)
         if q_value <= settings.fdr and not np.isin(group, selected).any()
     )
+    own_z, behind = fit.own_z[kept], slice(0 if len(selected) else RUNNERS_UP)
     return Choice(
         selected,
         np.where(z > 0, 1, -1),
-        {"q_value": fit.q_value[kept], "z": z.astype(float)},
+        {
+            "q_value": fit.q_value[kept],
+            "z": z.astype(float),
+            "own_z": own_z.astype(float),
+            "reversed": z * own_z < 0,
+        },
         none_reached(fit.q_value, settings.fdr),
         {"latent factors": int(fit.factors)},
         groups,
+        dict(zip(fit.features[behind].tolist(), fit.q_value[behind].tolist(), strict=True)),
     )

@@ -8,18 +8,21 @@ import numpy as np
 from scipy.linalg.lapack import dpotrf, dtrtri
 
 from survsieve.data import Bools, Dataset, Floats, Ints
+from survsieve.data.adjustment import stratum_means
+from survsieve.data.outcomes.continuous import Continuous
 from survsieve.data.outcomes.survival import Survival
-from survsieve.errors import InputError
 from survsieve.models.likelihoods.likelihood import losses, make_likelihood, row_order
 from survsieve.models.refit import Refitter, newton
 from survsieve.models.solver.problem import Design
 from survsieve.selection.crt.covariate_law import Covariates, describe
+from survsieve.selection.crt.lasso_starts import lasso_supports
 from survsieve.selection.crt.model_search import Fitted, Space, criterion, search
 from survsieve.selection.crt.settings import has_tied_times
+from survsieve.selection.crt.uneven_noise import uneven_groups
 from survsieve.selection.resampling import canonical_order
 
 MAX_SIZE = 50
-LASSO_STARTS = (8, 16, 24)  # sizes of the lasso supports from which the search also starts
+MANY_STRATA = 50  # outside Cox models, more than this are not given a coefficient each
 PATIENCE = 4  # additions that may fail to pay before a search ends
 PATIENCE_WITHOUT = 2
 DISCOUNT = 2.0  # the first feature costs 2 ln p less this
@@ -43,6 +46,9 @@ class Context(NamedTuple):
 
 class WorkingModel:
     def __init__(self, data: Dataset, generator: np.random.Generator) -> None:
+        given, information = data, data.outcome.information
+        if not data.outcome.timed and len(np.unique(data.strata)) > MANY_STRATA:
+            data = _linear_within_strata(data)
         untied = _untied(data, generator)
         data = untied[0] if untied else data
         if data.outcome.has_variance:
@@ -52,13 +58,20 @@ class WorkingModel:
             (make_likelihood(other, rows), np.argsort(order)[rows])
             for other, rows in zip(untied, map(row_order, untied), strict=True)
         ]
-        self.covariates = covariates = describe(data, order)
-        drives = _drives(data, covariates)
+        self.covariates = covariates = describe(given, order)
+        self.groups = uneven_groups(given, order)
+        refitter = Refitter(data)
+        self._null_residual = newton(refitter.likelihood, refitter.free, np.zeros(len(refitter.free)), 1e-6)[
+            2
+        ]
+        drives = _drives(covariates, self._null_residual)
         self._drivers, self._other_factors = covariates.factors[drives], covariates.factors[~drives]
         self._factor_rows = np.argsort(np.argsort(~drives, kind="stable"))
-        data = replace(data, adjust=np.column_stack([data.adjust, self._drivers.T[np.argsort(order)]]))
-        refitter, design = Refitter(data), Design(data)
-        limit = min(MAX_SIZE, data.p, data.outcome.information // 3, covariates.freedom // 4)
+        if drives.any():
+            data = replace(data, adjust=np.column_stack([data.adjust, self._drivers.T[np.argsort(order)]]))
+            refitter = Refitter(data)
+        design = Design(data)
+        limit = min(MAX_SIZE, data.p, information // 3, covariates.freedom // 4)
         self._space = Space(
             refitter.likelihood,
             refitter.free,
@@ -66,10 +79,11 @@ class WorkingModel:
             design.features,
             order,
             design.features.step / covariates.length,
-            _costs(limit, data.outcome.information, data.p),
+            _costs(limit, information, data.p),
             refitter.adjusters_diverge,
         )
-        starts = [NOTHING, *_lasso_supports(design, limit)]
+        null = search(self._space, NOTHING, NOTHING, 0)
+        starts = [NOTHING, *lasso_supports(self._space, null.beta @ null.columns, self._drivers)]
         models = [search(self._space, start, NOTHING, PATIENCE) for start in starts]
         best = min(models, key=partial(criterion, self._space.costs))
         self.features, self.best = best.features, self._context(best)
@@ -92,6 +106,11 @@ class WorkingModel:
         return self._context(
             pruned if criterion(costs, fresh) - criterion(costs, pruned) > costs[1] else fresh
         )
+
+    def own_z(self, features: Ints) -> Floats:
+        """Root n times each feature's correlation with the residual, given the adjusters and strata alone."""
+        length = max(float(np.linalg.norm(self._null_residual)), 1e-30)
+        return self.covariates.genes[features] @ self._null_residual * np.sqrt(self.covariates.n) / length
 
     def _context(self, model: Fitted) -> Context:
         first, size = len(self._drivers), len(self._drivers) + len(model.features)
@@ -127,6 +146,15 @@ def _with_values(data: Dataset, y: Floats) -> Dataset:
     return replace(data, outcome=replace(data.outcome, y=y))
 
 
+def _linear_within_strata(data: Dataset) -> Dataset:
+    """Least squares on deviations from the strata's means, which needs no column for each stratum."""
+    columns = np.column_stack([data.y, data.adjust])
+    within = columns - stratum_means(columns, data.strata)
+    within[:, within.std(axis=0) <= 1e-10 * np.abs(columns).max(axis=0)] = 0.0  # rounding is no variation
+    outcome = Continuous(within[:, 0].copy(), np.ones(data.n, bool))
+    return replace(data, outcome=outcome, adjust=within[:, 1:], strata=np.zeros(data.n, np.int64))
+
+
 def _untied(data: Dataset, generator: np.random.Generator) -> list[Dataset]:
     """Copies with tied times, censored ones too, in random orders; none if there are no ties.
 
@@ -148,21 +176,9 @@ def _costs(limit: int, events: int, p: int) -> Floats:
     return np.concatenate([[0.0], np.cumsum(steps)])
 
 
-def _drives(data: Dataset, covariates: Covariates) -> Bools:
+def _drives(covariates: Covariates, residual: Floats) -> Bools:
     """Which latent factors are large, or plainly go with the outcome."""
-    if not len(covariates.factors):
-        return np.empty(0, bool)
-    null = Refitter(data)
-    residual = newton(null.likelihood, null.free, np.zeros(len(null.free)), 1e-6)[2]
-    along = np.abs(covariates.factors @ residual) * np.sqrt(data.n)
-    return (along > DRIVER * np.linalg.norm(residual)) | (covariates.variances > SHARE * data.p)
-
-
-def _lasso_supports(design: Design, limit: int) -> list[Ints]:
-    try:
-        problem = design.problem(tolerance=1e-3)
-        path = problem.solve(problem.grid(40, 0.02), max_size=min(LASSO_STARTS[-1], limit))
-    except InputError:  # no path, as when the adjusters separate the outcome; the empty start remains
-        return []
-    fitting = (np.flatnonzero(path.sizes <= min(size, limit)) for size in LASSO_STARTS)
-    return [path.support(point) for point in sorted({points[-1] for points in fitting if len(points)})]
+    along = np.abs(covariates.factors @ residual) * np.sqrt(covariates.n)
+    return (along > DRIVER * np.linalg.norm(residual)) | (
+        covariates.variances > SHARE * len(covariates.genes)
+    )
