@@ -10,6 +10,8 @@ VALUES_AT_ONCE = 2**18  # so that a whole matrix needs no second copy
 
 def stratum_means(values: Floats, strata: Ints) -> Floats:
     """For each row, the mean of its stratum."""
+    if not values.size:
+        return np.zeros(values.shape)
     _, codes, counts = np.unique(strata, return_inverse=True, return_counts=True)
     return (csr_array((1 / counts[codes], (codes, np.arange(len(codes))))) @ values)[codes]
 

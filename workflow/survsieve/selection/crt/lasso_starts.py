@@ -27,12 +27,13 @@ def lasso_supports(space: Space, offset: Floats, drivers: Floats) -> list[Ints]:
     sizes = np.minimum(SIZES, len(space.costs) - 1)
     support, beta, predictor = np.empty(0, np.int64), np.empty(0), offset
     supports: dict[int, Ints] = {}
-    strength, floor = math.inf, 0.0
+    strength, floor, padded_residual = math.inf, 0.0, np.zeros(genes.shape[1], np.float32)
     while len(support) < sizes[-1] and strength > floor:
         loss, residual = (values[0] for values in losses(space.likelihood, predictor[None]))
         if not loss < math.inf:
             break
-        pull = np.abs(genes[:, :n] @ residual.astype(np.float32))
+        padded_residual[:n] = residual
+        pull = np.abs(genes @ padded_residual)
         pull[support] = 0.0
         candidates = np.argpartition(-pull, min(CANDIDATES, len(pull) - 1))[:CANDIDATES]
         candidates = candidates[np.argsort(-pull[candidates])][: np.count_nonzero(pull)]

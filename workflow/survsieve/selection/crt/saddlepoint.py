@@ -14,16 +14,13 @@ NODES = 40  # on each side of 0, at which the law's cumulant function is tabulat
 LARGEST_CORRECTION = 0.5  # beyond this the law is too lumpy for r*, which would make its tail far too short
 
 
+@kernel
 def tail_table(draws: Floats, weights: Floats, table: Floats) -> None:
     """Fill `table` with values of the sum, above the normal deviates with the same tails (Barndorff-Nielsen's r*).
 
     It starts as zeros. `draws` have mean 0 and variance 1, and `weights` have unit length.
     """
-    _tabulate(draws, weights, table, np.empty((2 * NODES + 1, 4)), np.empty((2, len(draws))))
-
-
-@kernel
-def _tabulate(draws: Floats, weights: Floats, table: Floats, cumulants: Floats, work: Floats) -> None:
+    cumulants, work = np.empty((2 * NODES + 1, 4)), np.empty((2, len(draws)))
     heaviest, extreme = 0.0, 0.0
     for i in range(len(draws)):
         heaviest, extreme = max(heaviest, abs(weights[i])), max(extreme, abs(draws[i]))
