@@ -90,7 +90,7 @@ class Groups:
                 block, correlations = block[:, near], correlations[:, near]
             inside = np.abs(correlations)[:, None] >= least[:, None]
             weights = inside * np.copysign(self._share[start + near], correlations)[:, None]
-            sums += block @ weights.reshape(sums.shape[1], len(near)).T
+            sums += block @ weights.reshape(count * len(least), len(near)).T
             sizes += np.count_nonzero(inside, axis=2)
         return sums.reshape(n, count, len(least)), sizes
 
