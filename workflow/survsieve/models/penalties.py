@@ -3,12 +3,13 @@
 from typing import NamedTuple
 
 from survsieve.data import Floats
-from survsieve.jit import inner_kernel
+from survsieve.jit import by_reference, inner_kernel
 
 SHAPES = ("lasso", "scad", "mcp")
 LASSO, SCAD, MCP = range(3)
 
 
+@by_reference
 class Penalty(NamedTuple):
     """Feature j costs shape(|b_j|; lambda l1 weights_j) + lambda l2 weights_j b_j^2 / 2, for each of n samples.
 

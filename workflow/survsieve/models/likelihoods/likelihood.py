@@ -7,7 +7,7 @@ import numpy as np
 
 from survsieve.data import Dataset, Floats, Ints
 from survsieve.data.outcomes.survival import Survival
-from survsieve.jit import inner_kernel, kernel
+from survsieve.jit import by_reference, inner_kernel, kernel
 from survsieve.models.likelihoods import cox
 from survsieve.models.likelihoods.risk_sets import RiskSets, find_risk_sets
 from survsieve.models.linalg.vectors import copy, exponentiate, padded, sum_of_logs
@@ -17,6 +17,7 @@ COX, GAUSSIAN, BINOMIAL = range(len(KERNELS))
 ODDS, ONE_PLUS_ODDS = range(2)  # rows of the binomial `work`, for the less likely class
 
 
+@by_reference
 class Likelihood(NamedTuple):
     family: int
     y: Floats  # the response; for Cox, the event indicator

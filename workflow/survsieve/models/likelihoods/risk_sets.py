@@ -9,11 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from survsieve.data import Floats, Ints
-from survsieve.jit import inner_kernel
+from survsieve.jit import by_reference, inner_kernel
 
 CANCELLED = 1e-5  # a difference below this share of its terms has lost digits, and is summed afresh
 
 
+@by_reference
 class RiskSets(NamedTuple):
     bounds: Ints  # where each stratum starts, then n
     ties: Ints  # (start, stop) of each run of tied events

@@ -82,18 +82,15 @@ def _float_from_bits(_: Any, bits: Any) -> Any:
     return types.float64(types.int64), build
 
 
-_TAYLOR = tuple(1 / math.factorial(order) for order in range(12, -1, -1))
-
-
 @inner_kernel
 def exponentiate(values: Floats) -> None:
     """exp in place for values in [-700, 700], to 1e-13. Unlike the C library's, this loop vectorizes."""
     for i in range(len(values)):
         exponent = np.floor(values[i] * (1 / math.log(2)) + 0.5)
-        remainder = values[i] - exponent * math.log(2)
-        series = 0.0
-        for coefficient in _TAYLOR:
-            series = series * remainder + coefficient
+        r = values[i] - exponent * math.log(2)
+        high = 1 / 40320 + r * (1 / 362880 + r * (1 / 3628800 + r * (1 / 39916800 + r / 479001600)))
+        middle = 1 / 24 + r * (1 / 120 + r * (1 / 720 + r * (1 / 5040 + r * high)))
+        series = 1 + r * (1 + r * (1 / 2 + r * (1 / 6 + r * middle)))  # Taylor's, by Horner's rule
         values[i] = series * _float_from_bits((np.int64(exponent) + 1023) << 52)  # type: ignore[call-arg]
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from survsieve.data import Floats, Ints
-from survsieve.jit import inner_kernel, kernel
+from survsieve.jit import by_reference, inner_kernel, kernel
 from survsieve.models import penalties
 from survsieve.models.likelihoods.likelihood import GAUSSIAN, Likelihood, evaluate
 from survsieve.models.linalg.vectors import add_scaled, clear, copy, dot
@@ -37,6 +37,7 @@ MAX_ITERATIONS = 2000
 LEAST_SLACK = 0.01  # of lambda: near convergence, gradients hardly move after a scan
 
 
+@by_reference
 class Record(NamedTuple):
     """The solutions, as sparse columns on the standardized scale."""
 

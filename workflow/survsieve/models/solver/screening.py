@@ -10,11 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from survsieve.data import Floats, Ints
-from survsieve.jit import inner_kernel, kernel
+from survsieve.jit import by_reference, inner_kernel, kernel
 
 TILE = 2048  # columns per pass, so that the running sums stay in the first-level cache
 
 
+@by_reference
 class QuantizedMatrix(NamedTuple):
     X: Floats
     codes: NDArray[np.int8]  # X is within step / 2 of an offset + step * codes

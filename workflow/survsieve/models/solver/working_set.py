@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from survsieve.data import Floats, Ints
-from survsieve.jit import inner_kernel, kernel
+from survsieve.jit import by_reference, inner_kernel, kernel
 from survsieve.models.likelihoods.likelihood import Likelihood, freeze, hessian_times
 from survsieve.models.linalg import cholesky
 from survsieve.models.linalg.vectors import clear, dot, dot2x4, dot4, padded
@@ -19,6 +19,7 @@ ACTIVE, HELD, UNPENALIZED, WASTED, PAIRS = range(5)  # entries of `counts`
 MEMORY = 6  # steps that correct an old Hessian
 
 
+@by_reference
 class Sample(NamedTuple):
     """The rows of one fit, and the standardization of the features on them."""
 
@@ -27,6 +28,7 @@ class Sample(NamedTuple):
     inverse_scale: Floats  # 0 for a feature that is constant on these rows
 
 
+@by_reference
 class WorkingSet(NamedTuple):
     counts: Ints
     order: Ints
