@@ -9,5 +9,5 @@ from survsieve.job import logged
 with logged(snakemake.log[0]):
     settings = SourceKeys.model_validate_json(snakemake.params.settings)
     found = load_values(open_source(settings, dict(snakemake.input.items())))
-    write_expression(snakemake.output.expression, found.values)
+    write_expression(snakemake.output.expression, found.values, precise=found.scale["scale"] == "counts")
     write_text(snakemake.output.notes, "\n".join(found.notes) + "\n")

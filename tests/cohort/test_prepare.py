@@ -201,7 +201,7 @@ def test_linear_values_are_logged_once(tables):
 
 
 def test_an_unclear_scale_is_asked_for(tables):
-    tables.expression.iloc[0, 2] = 9999
+    tables.expression.iloc[0, 2] = 9876
     tables.refuses("scale is unclear.*'s3'")
     tables.expression["s3"] = 2 ** tables.expression["s4"]
     tables.refuses("look logged, but 's3' do not")

@@ -123,8 +123,6 @@ def id_columns(table: pd.DataFrame, samples: Ids, id_column: str | None) -> list
 def choose_id_column(columns: Sequence[IdColumn], samples: Ids, where: str) -> IdColumn:
     """The column that finds most samples, unless another could as well be meant and would pair them otherwise."""
     best = columns[0]
-    if not best.found:
-        raise InputError(_nothing_shared(columns, samples, where))
     if len(samples.barcodes) == len(samples.names) and all(
         _same_patients(best, other) for other in columns if other.merit == best.merit
     ):
@@ -157,7 +155,7 @@ def _rivals(other: IdColumn, best: IdColumn) -> bool:
     return best.counts_rows and share >= 0.5 and other.cells.is_unique
 
 
-def _nothing_shared(columns: Sequence[IdColumn], samples: Ids, where: str) -> str:
+def nothing_shared(columns: Sequence[IdColumn], samples: Ids, where: str) -> str:
     def likeness(pair: tuple[IdColumn, str, str]) -> float:
         return SequenceMatcher(None, pair[1].casefold()[:80], pair[2].casefold()[:80]).ratio()
 

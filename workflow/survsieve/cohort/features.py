@@ -5,12 +5,14 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from survsieve.config.preparation import FeatureKeys
-from survsieve.data import Floats, Ints
+from survsieve.data import Bools, Floats, Ints
 from survsieve.errors import InputError
 from survsieve.io.files import listed
 from survsieve.io.geo.annotation import SEPARATOR
@@ -21,6 +23,7 @@ _DATE = re.compile(
     re.IGNORECASE,
 )
 _VALUES_PER_CHUNK = 500_000
+_LANDMARKS = 200
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,7 @@ class PreparedFeatures:
     symbols: list[str]
     account: pd.DataFrame  # every input feature
     notes: list[str]
+    record: dict[str, Any]  # as JSON: what new samples need to become the same features
 
 
 def unique_names(ids: Sequence[str]) -> list[str]:
@@ -48,9 +52,16 @@ def unique_names(ids: Sequence[str]) -> list[str]:
 
 
 def prepare_features(
-    values: pd.DataFrame, samples: pd.Index, symbols: list[str], settings: FeatureKeys
+    values: pd.DataFrame,
+    samples: pd.Index,
+    symbols: list[str],
+    settings: FeatureKeys,
+    earlier: pd.DataFrame | None = None,
 ) -> PreparedFeatures:
-    """`values` has features in rows. It is worked through in chunks, so that only the result is a second copy."""
+    """`values` has features in rows. It is worked through in chunks, so that only the result is a second copy.
+
+    `earlier` lists the features that are gone already, with input, symbol and reason.
+    """
     matrix, columns, ids = values.to_numpy(), values.columns.get_indexer(samples), values.index.tolist()
     table = _statistics(matrix, columns).assign(input=unique_names(ids), symbol=symbols, reason="")
     notes = _naming_notes(ids, symbols, settings)
@@ -62,6 +73,8 @@ def prepare_features(
     _collapse(table, settings)
     _drop_uninformative(table, settings)
     kept = table[table["reason"] == ""]
+    if earlier is not None:
+        table = pd.concat([table, earlier], ignore_index=True)
     dropped = "; ".join(f"{why} ({count:,})" for why, count in table["reason"].value_counts().items() if why)
     if kept.empty:
         raise InputError(f"no feature is left. Dropped: {dropped}")
@@ -79,12 +92,29 @@ def prepare_features(
         feature=table["feature"].where(table["reason"] == "", ""), included=table["reason"] == ""
     )
     account = account[["input", "symbol", "feature", "included", "reason", "mean", "sd", "missing"]]
-    X = _assemble(matrix, columns, kept)
-    return PreparedFeatures(X, first["feature"].tolist(), first["symbol"].tolist(), account, notes)
+    X, with_gaps = _assemble(matrix, columns, kept), kept[kept["gaps"] > 0]
+    record: dict[str, Any] = {
+        "collapse": settings.collapse,
+        "medians": dict(zip(with_gaps["input"], with_gaps["fill"], strict=True)),
+    }
+    record["landmarks"] = landmarks(X, first["feature"].tolist(), range(len(first)))
+    if settings.collapse != "none":
+        record["probes"] = kept.groupby("feature", sort=False)["input"].agg(list).to_dict()
+    return PreparedFeatures(X, first["feature"].tolist(), first["symbol"].tolist(), account, notes, record)
 
 
-def _chunks(matrix: Floats, rows: Ints, columns: Ints) -> Iterator[tuple[slice, Floats, Ints]]:
-    """Some rows at a time, with gaps filled by the row's median, and the number of gaps in each."""
+def landmarks(
+    X: Floats, names: Sequence[str] | NDArray[np.str_], among: Sequence[int]
+) -> dict[str, list[float]]:
+    """The mean and standard deviation of some columns, by which a table on another scale is known."""
+    columns = list(among[:: len(among) // _LANDMARKS + 1])
+    return {
+        str(names[j]): [float(f"{value:.4g}") for value in (X[:, j].mean(), X[:, j].std())] for j in columns
+    }
+
+
+def _chunks(matrix: Floats, rows: Ints, columns: Ints) -> Iterator[tuple[slice, Floats, Bools]]:
+    """Some rows at a time, with gaps filled by the row's median, and where the gaps were."""
     step = max(1, _VALUES_PER_CHUNK // len(columns))
     for start in range(0, len(rows), step):
         part = slice(start, start + step)
@@ -95,22 +125,23 @@ def _chunks(matrix: Floats, rows: Ints, columns: Ints) -> Iterator[tuple[slice, 
             block[some] = np.where(
                 absent[some], np.nanmedian(block[some], axis=1, keepdims=True), block[some]
             )
-        yield part, block, gaps
+        yield part, block, absent
 
 
 def _statistics(matrix: Floats, columns: Ints) -> pd.DataFrame:
     parts = [
         pd.DataFrame(
             {
-                "gaps": gaps,
-                "missing": gaps / len(columns),
+                "gaps": absent.sum(axis=1),
+                "fill": block[np.arange(len(block)), absent.argmax(axis=1)],
+                "missing": absent.mean(axis=1),
                 "mean": block.mean(axis=1),
                 "sd": block.std(axis=1, ddof=1),
                 "constant": np.ptp(block, axis=1) == 0,
                 "digest": [hashlib.sha256(row).digest() for row in block + 0.0],  # the sum turns -0 into 0
             }
         )
-        for _, block, gaps in _chunks(matrix, np.arange(len(matrix)), columns)
+        for _, block, absent in _chunks(matrix, np.arange(len(matrix)), columns)
     ]
     return pd.concat(parts, ignore_index=True)
 
@@ -192,12 +223,12 @@ def _naming_notes(ids: Sequence[str], symbols: Sequence[str], settings: FeatureK
             "collapse and drop_unannotated need gene symbols; name a table of them under annotation"
         )
     else:
-        notes.append("No gene symbols were available, so features go by their ids.")
+        notes.append("Features go by their ids.")
     if settings.collapse != "none":
         rule = settings.collapse.replace("highest_", "probe with the highest ")
         notes.append(f"A gene with several probes is represented by their {rule}.")
-    elif any(symbols):
-        notes.append("Probes of the same gene were kept as separate features.")
+    elif len(set(filter(None, symbols))) < sum(map(bool, symbols)):
+        notes.append("Several features of one gene were kept apart, each under its own id.")
     if repeated and settings.collapse == "none":
         notes.append(f"Repeated feature ids were numbered: {listed(repeated, 5)}.")
     if dates := [name for name in dict.fromkeys([*ids, *symbols]) if _DATE.fullmatch(name)]:

@@ -1,20 +1,23 @@
 """Join a cohort's expression and clinical values into a data set."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from survsieve.cohort.features import prepare_features
+from survsieve.cohort.features import prepare_features, unique_names
+from survsieve.cohort.patients.barcodes import barcode
 from survsieve.cohort.patients.join import join_tables
 from survsieve.cohort.patients.levels import merge_rare_levels
+from survsieve.cohort.repeats import require_no_repeats
 from survsieve.cohort.samples import Samples, choose_samples
 from survsieve.cohort.sources.load import (
     load_symbols,
     load_values,
     open_source,
 )
-from survsieve.cohort.sources.source import Files
+from survsieve.cohort.sources.source import Files, Measurements, Source
 from survsieve.cohort.store import PreparedCohort
 from survsieve.config.preparation import Preparation, Status
 from survsieve.data import Dataset, Floats, make_dataset
@@ -44,17 +47,35 @@ def prepare_cohort(settings: Preparation, files: Files) -> tuple[PreparedCohort,
         settings = settings.model_copy(update={"patient": source.patient_column})
     samples = choose_samples(joined, _gaps(values), settings)
     clinical = samples.clinical
-    features = prepare_features(values, clinical.index, load_symbols(source, found), settings)
+    symbols = load_symbols(source, found)
+    features = prepare_features(values, clinical.index, symbols, settings, found.dropped)
+    record = _record(source, found, symbols) | features.record
     data, covariate_notes = _dataset(features.X, samples, settings)
+    if not settings.patient and not all(map(barcode, clinical.index)):
+        require_no_repeats(data, clinical.index.tolist())
     cohort = PreparedCohort(
         replace(data, features=np.array(features.names)),
         clinical.index.to_numpy(str),
         np.array(features.symbols),
         clinical.astype(object).where(clinical.notna(), None).to_dict("list"),
         found.notes + samples.notes + covariate_notes + features.notes,
-        time_unit=samples.time_unit,
+        record,
+        samples.time_unit,
     )
     return cohort, samples.account, features.account
+
+
+def _record(source: Source, found: Measurements, symbols: list[str]) -> dict[str, Any]:
+    record, ids = dict(found.scale), unique_names(found.values.index.tolist())
+    record["platform"] = source.series.platform if source.series else source.settings.platform
+    record["from_arrays"] = "arrays" in source.files
+    if record["scale"] == "counts":
+        record |= {"genes": ids, "gene_symbols": symbols}
+    if found.accessions:
+        record["accessions"] = {
+            name: known for name, known in zip(ids, found.accessions, strict=True) if known
+        }
+    return record
 
 
 def _dataset(X: Floats, samples: Samples, settings: Preparation) -> tuple[Dataset, list[str]]:

@@ -80,7 +80,7 @@ class SourceKeys(Settings):
     cbioportal: str | None = Field(None, description="a cBioPortal study: its folder or its archive")
     gdc: str | None = Field(
         None,
-        description="a folder or archive of GDC's STAR count files, with the sample sheet in it or beside it",
+        description="a folder or archive of GDC's STAR count files; the sample sheet is in it, or under clinical",
     )
     expression: str | None = Field(
         None,

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from survsieve.cohort.align import IdColumn, Ids, choose_id_column, id_columns
+from survsieve.cohort.align import IdColumn, Ids, choose_id_column, id_columns, nothing_shared
 from survsieve.cohort.clinical import find_column, has_column, without_missing
 from survsieve.data.covariates import folded
 from survsieve.errors import InputError
@@ -42,12 +42,16 @@ def join_tables(
     links: dict[str, pd.Series] = {}
     for where in sorted(tables, key=lambda one: (one in naming, candidates[one][0].merit), reverse=True):
         table, best = tables[where], candidates[where][0]
-        shared = [name for name in table.columns if folded(name) in links]
-        if shared and (not best.found or best.name in shared):
-            name = best.name if best.found else max(shared, key=lambda one: table[one].nunique())
-            column = _through(links[folded(name)], table, name, where)
-        else:
+        if best.found and folded(best.name) in links:
+            column = _through(links[folded(best.name)], table, best.name)
+        elif best.found:
             column = choose_id_column(candidates[where], ids, where)
+        else:
+            named = filter(is_id_name, table.columns.drop_duplicates(keep=False))
+            linked = [_through(link, table, name) for name in named for link in links.values()]
+            column = max([best, *linked], key=lambda one: (len(one.found), one.cells.nunique()))
+        if not column.found:
+            raise InputError(nothing_shared(candidates[where], ids, where))
         names, rows = zip(*column.rows(), strict=True)
         part = table.iloc[list(rows)].set_axis(pd.Index(names, dtype=object))
         if not parts:
@@ -56,25 +60,25 @@ def join_tables(
             joined.unmeasured = [name for name in dict.fromkeys(names) if name not in ids.exact]
         joined.notes.append(_note(where, column))
         for position, (name, cells) in enumerate(part.items()):
-            if is_id_name(name) and (parts or position != column.position):
+            identifies = is_id_name(name) and 10 * cells.nunique() > part.index.nunique()
+            if identifies and (parts or position != column.position):
                 links.setdefault(folded(name), cells)
         parts.append(_preferred_rows(part, subset or {}, joined.notes))
     _merge(parts, joined, missing)
     return joined
 
 
-def _through(link: pd.Series, table: pd.DataFrame, name: str, where: str) -> IdColumn:
+def _through(link: pd.Series, table: pd.DataFrame, name: str) -> IdColumn:
     """`link` holds, by sample, the ids that this table has under `name`."""
-    keys = Ids(link)
-    column = choose_id_column(id_columns(table, keys, name), keys, where)
+    column = id_columns(table, Ids(link), name)[0]
     found = {sample: column.found[key] for sample, key in link.items() if key in column.found}
     return IdColumn(column.position, column.cells, found)
 
 
 def _note(where: str, column: IdColumn) -> str:
     matched, exact = column.merit
-    how = f", {matched - exact:,} of them by their patient or by another spelling" if exact < matched else ""
-    return f"The column {column.name} of {where} identifies {matched:,} samples{how}."
+    how = " through their patients or another spelling of their ids" * (exact < matched)
+    return f"In {where}, the column {column.name!r} identifies {matched:,} samples{how}."
 
 
 def _preferred_rows(

@@ -7,6 +7,8 @@ from survsieve.io.geo.series import Series, read_series, read_values
 
 
 class GeoSeries(Source):
+    usual_scale = "intensities"
+
     @cached_property
     def series(self) -> Series:
         return read_series(self.files.get("expression") or self.files["series"], self.settings.platform)

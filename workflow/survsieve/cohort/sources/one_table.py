@@ -59,12 +59,12 @@ class OneTable(Source):
         table = with_decimal_points(self._matrix.text, self._matrix.delimiter, file)
         name = self._id_column(table)
         if name is None:
-            table.insert(0, "row", [f"row {row + 1}" for row in range(len(table))], allow_duplicates=True)
+            ids = pd.Series([f"row {row + 1}" for row in range(len(table))], name="row", dtype=object)
         elif table[name].is_unique or not _NAMES_A_PATIENT.search(name):
-            table.insert(0, name, table.pop(name))
+            ids = table.pop(name)
         else:  # a patient's id may repeat; then `patient` must name it
-            table.insert(0, f"{name} (numbered)", unique_names(table[name].tolist()))
-        return table
+            ids = pd.Series(unique_names(table[name].tolist()), name=f"{name} (numbered)", dtype=object)
+        return pd.concat([ids, table], axis=1)
 
     def _id_column(self, table: pd.DataFrame) -> str | None:
         if self.settings.id_column and "clinical" not in self.files:

@@ -26,6 +26,7 @@ class Measurements:
     accessions: list[str] | None = None  # likewise: Ensembl and Entrez ids, divided by spaces
     lists_only_carriers: bool = False  # a sample without any mutation is then absent
     scale: dict[str, Any] = field(default_factory=dict)  # what was done to the values, as JSON
+    dropped: pd.DataFrame | None = None  # features that scaling left out: input, symbol and reason
 
 
 @dataclass
@@ -33,6 +34,7 @@ class Source(ABC):
     settings: SourceKeys
     files: Files
     on_log_scale: ClassVar[bool] = False  # by construction, so that `scale` does not apply
+    usual_scale: ClassVar[str] = "auto"  # what `scale: auto` means for this source
     patient_column: ClassVar[str | None] = None  # where the source says whose sample it is
 
     @abstractmethod

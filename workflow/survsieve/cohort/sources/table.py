@@ -3,10 +3,10 @@
 import pandas as pd
 
 from survsieve.cohort.align import samples_are_rows
+from survsieve.cohort.genes import read_labels
 from survsieve.cohort.sources.source import Measurements, Source
 from survsieve.errors import InputError
 from survsieve.io.files import listed
-from survsieve.io.geo.annotation import clean_symbols, symbol_column
 from survsieve.io.tables.matrix import read_matrix
 from survsieve.io.tables.mutations import maf_header_line, read_maf
 
@@ -43,9 +43,9 @@ class Table(Source):
             f"Expression was read from {title}, with samples in {'rows' if in_rows else 'columns'}{assumed}."
         )
         others = list(text.columns[1:])
-        if not in_rows and (column := symbol_column(others)):
-            found.symbols = clean_symbols(text.iloc[:, 1 + others.index(column)])
-            others.remove(column)
+        if not in_rows:
+            ids, found.symbols, found.accessions, others = read_labels(text)
+            found.values = values.set_axis(ids)
         if others:
             found.notes.append(f"Its label columns {listed(others)} were not used.")
         return found

@@ -188,7 +188,7 @@ def with_decimal_points(table: pd.DataFrame, delimiter: str, file: str | Path) -
         if name or any(column)
     ]
     frame = pd.DataFrame({place: column for place, (_, column) in enumerate(named)}, dtype=object)
-    return frame.set_axis([name for name, _ in named], axis=1).copy()
+    return frame.set_axis([name for name, _ in named], axis=1)
 
 
 def _ambiguous_point(column: Row) -> str | None:

@@ -54,13 +54,11 @@ def read_matrix(
     features: Callable[[Row], Sequence[int]] | None = None,
     sheet: str | None = None,
 ) -> Matrix:
-    """`features` picks the columns of values from the header; without it, their cells decide."""
+    """`features` picks the columns of values from the header; if it picks none, their cells decide."""
 
     def choose(header: Row, rows: Sequence[Row]) -> Columns:
-        if features:
-            return Columns(
-                header, tuple(sorted(set(range(len(header))).difference(features(header)))), mixed=True
-            )
+        if features and (chosen := features(header)):
+            return Columns(header, tuple(sorted(set(range(len(header))).difference(chosen))), mixed=True)
         return Columns(header, _label_columns(header, rows, has_ids, file))
 
     kind, notes = tables.file_format(file), []
@@ -77,10 +75,10 @@ def read_matrix(
     names = [layout.header[position] for position in layout.labels]
     cells = np.array(list(map(from_text, labels)), dtype=object).reshape(len(values), len(names))
     text = pd.DataFrame(cells, columns=names, dtype=object)
-    if not features and len(names) > 1 and layout.labels[1] == 1 and _are_row_numbers(text):
+    if not layout.mixed and len(names) > 1 and layout.labels[1] == 1 and _are_row_numbers(text):
         text = text.iloc[:, 1:]
     ids = text.iloc[:, 0].tolist() if names else [str(row + 1) for row in range(len(values))]
-    if not features and not any(ids) and not text.iloc[:, 1:].any(axis=None):
+    if not layout.mixed and not any(ids) and not text.iloc[:, 1:].any(axis=None):
         raise InputError(f"{file} has no ids in column {text.columns[0]!r}")
     frame = pd.DataFrame(values, ids, [layout.header[position] for position in layout.numbers], copy=False)
     return Matrix(frame, text, layout.delimiter, notes + layout.calls.finish(values))
@@ -190,8 +188,8 @@ def _numbers(cells: Row, layout: Columns, file: str | Path) -> Floats:
     return values
 
 
-def write_expression(file: str | Path, frame: pd.DataFrame) -> None:
-    """Gzipped TSV with features in rows, to 7 significant digits. Equal values give equal bytes."""
+def write_expression(file: str | Path, frame: pd.DataFrame, precise: bool = False) -> None:
+    """Gzipped TSV, to 7 significant digits or, if `precise`, 7 decimals. Equal values give equal bytes."""
     values = frame.to_numpy()
     step = max(1, _VALUES_PER_WRITE // values.shape[1])
     options = pyarrow.csv.WriteOptions(include_header=False, delimiter="\t")
@@ -202,7 +200,10 @@ def write_expression(file: str | Path, frame: pd.DataFrame) -> None:
     ):
         handle.write(b"\t".join(map(_label, ["feature", *frame.columns])) + b"\n")
         for start in range(0, len(values), step):
-            columns = np.ascontiguousarray(values[start : start + step].T, dtype=np.float32)
+            columns = np.ascontiguousarray(
+                values[start : start + step].T, dtype=float if precise else np.float32
+            )
+            columns = columns.round(7) if precise else columns
             table = pa.table({str(j): pa.array(column, from_pandas=True) for j, column in enumerate(columns)})
             text = io.BytesIO()
             pyarrow.csv.write_csv(table, text, options)
