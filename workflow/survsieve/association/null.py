@@ -77,8 +77,9 @@ class NullModel:
     def standardize(self, X: Floats) -> "Scores":
         """Each column's part that the adjusters do not explain, weighted, at unit length, in single precision."""
         n, p = X.shape
-        columns, damping = np.empty((n, p), np.float32), np.empty(p, np.float32)
-        weights, step = self.spread.astype(np.float32)[:, None], max(VALUES_AT_ONCE // n, 32)
+        columns, z, damping = np.empty((n, p), np.float32), np.empty(p, np.float32), np.empty(p, np.float32)
+        weights, leverage = self.spread.astype(np.float32)[:, None], np.zeros(n)
+        step = max(VALUES_AT_ONCE // n, 32)
         for start in range(0, p, step):
             part = slice(start, start + step)
             shifted = X[:, part] - X[0, part]
@@ -87,15 +88,17 @@ class NullModel:
             block *= weights
             left = _column_products(self._project(block), block)
             block *= 1 / np.sqrt(np.where(left > 1e-10, left, np.inf))
-            columns[:, part], damping[part] = block, self.damping(block)
-        return Scores(self, columns, self.observed @ columns, damping)
+            squares = block * block
+            columns[:, part], z[part] = block, self.observed @ block
+            damping[part] = self.damping(block, squares)
+            leverage += squares @ damping[part] ** 2
+        return Scores(self, columns, z, damping, leverage)
 
-    def damping(self, columns: Floats) -> Floats:
+    def damping(self, columns: Floats, squares: Floats) -> Floats:
         """What brings the null tail of each unit column's z to the normal's, by Cornish and Fisher's expansion.
 
         Without it a few rare features would own every permutation's largest z.
         """
-        squares = columns * columns
         skew = np.abs(_column_products(squares, columns) * self._skew)
         kurtosis = _column_products(squares, squares) * self._kurtosis
         return 1 / (1 + skew * (TAIL**2 - 1) / (6 * TAIL) + kurtosis * (TAIL**2 - 3) / 24)
@@ -109,6 +112,7 @@ class Scores:
     columns: Floats
     z: Floats  # 0 for a feature that the adjusters determine
     damping: Floats  # below 1 for a feature whose null tail is heavier than the normal's
+    leverage: Floats  # per sample, its sum of damped squares
 
     def evidence(self, residuals: Floats) -> Floats:
         """For each column of residuals: the largest z^2, the sum of z^6 and the sum of z^2."""
@@ -121,7 +125,9 @@ class Scores:
             evidence[0] = np.maximum(evidence[0], squares.max(axis=0))
             evidence[1] += np.einsum("jb,jb,jb->b", squares, squares, squares)
             evidence[2] += squares.sum(axis=0)
-        return evidence
+        # A large residual in a sample that is extreme in many features inflates every z, and is no evidence.
+        inflation = np.maximum(self.leverage @ residuals**2 / self.leverage.sum(), 1e-6)
+        return evidence / [np.ones_like(inflation), inflation**3, inflation]
 
     def p_value(self, generator: np.random.Generator, least_draws: int = LEAST_DRAWS) -> float:
         """Of any association at all. Stops early once P is plainly large (Besag and Clifford, 1991)."""

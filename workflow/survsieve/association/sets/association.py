@@ -87,7 +87,7 @@ class _Tests:
         total = rows.sum(axis=0)[:, None]
         total /= max(np.linalg.norm(total), 1e-3)
         z = float((self._null.observed @ total)[0])
-        damping = float(self._null.damping(total)[0])
+        damping = float(self._null.damping(total, total**2)[0])
         together = 2 * ndtr(-abs(z) * damping), 2 * ndtr(-np.sign(z) * self._excess(self._signed, own))
         either_way = (
             _quadratic_tail(self.z[own] @ self.z[own], rows),

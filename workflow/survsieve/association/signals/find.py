@@ -127,14 +127,16 @@ def find_signals(data: Dataset, alpha: float, seed: int, estimate: bool = True) 
             return Signals((), p_value, data.p, data.features, _no_estimates(data, 0) if estimate else {})
         groups = Groups(data)
         search = Search(data, groups)
-        chosen, p_values = search.tested(p_value, alpha, seed)
-        signs = np.where(search.joint_z(chosen) < 0, -1, 1)
-        signals = tuple(_describe(data, groups, z, *own) for own in zip(chosen, signs, p_values, strict=True))
+        model, p_values = search.tested(p_value, alpha, seed)
+        chosen, signs = search.standing(model)
+        signals = tuple(
+            _describe(data, groups, z, *own) for own in zip(chosen, signs, p_values, strict=False)
+        )
         if not estimate:
             return Signals(signals, p_value, data.p, data.features)
         if data.outcome.information < FOLDS:
             return Signals(signals, p_value, data.p, data.features, _no_estimates(data, len(signals)))
-        held_out = cross_fit(data, groups, search.scores(chosen) * signs, seed)
+        held_out = cross_fit(data, groups, search.scores(chosen) * signs, len(model), seed)
         estimates = effects(data, held_out.scores) | {"found_again": held_out.found_again}
         return Signals(signals, p_value, data.p, data.features, estimates, held_out)
 
@@ -149,7 +151,7 @@ def _first_test(data: Dataset, alpha: float, seed: int) -> tuple[float, Floats]:
     return scores.p_value(stream(seed, "any signal"), least_draws(alpha)), scores.z.astype(float)
 
 
-def _describe(data: Dataset, groups: Groups, z: Floats, group: Group, sign: int, p_value: float) -> Signal:
+def _describe(data: Dataset, groups: Groups, z: Floats, group: Group, sign: float, p_value: float) -> Signal:
     members, signs = groups.members(group)
     order = np.argsort(-sign * signs * z[members], kind="stable")
     members, signs = members[order], sign * signs[order]

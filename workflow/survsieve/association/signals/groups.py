@@ -80,7 +80,7 @@ class Groups:
         least = np.maximum(thresholds, self._chance).astype(np.float32)
         sums, sizes = np.zeros((n, count * len(least)), np.float32), np.zeros((count, len(least)))
         step = max(VALUES_AT_ONCE // n, 256)
-        for start in range(0, self.genes.shape[1], step):
+        for start in range(0, len(self.deviation), step):
             block = self.genes[:, start : start + step]
             correlations = centres.T @ block
             near = np.flatnonzero(np.abs(correlations).max(axis=0) >= least.min())

@@ -27,8 +27,8 @@ class CrossFit:
     found_again: Floats  # per signal, the share of folds
 
 
-def cross_fit(data: Dataset, groups: Groups, scores: Floats, seed: int) -> CrossFit:
-    """Search again without each fold, and pair its signals with the columns of `scores`.
+def cross_fit(data: Dataset, groups: Groups, scores: Floats, steps: int, seed: int) -> CrossFit:
+    """Search again without each fold, for as many steps, and pair its signals with the columns of `scores`.
 
     A fold's signal keeps the sign that the training samples gave it, and counts however poor its match:
     both other choices would let the fold's outcomes back in.
@@ -39,8 +39,8 @@ def cross_fit(data: Dataset, groups: Groups, scores: Floats, seed: int) -> Cross
     for fold in np.unique(folds):
         test = folds == fold
         search = Search(data, groups, ~test)
-        signals = search.fixed_number(count)
-        own = standardized(search.scores(signals) * np.sign(search.joint_z(signals)), data.strata)
+        signals, signs = search.standing(search.fixed_number(steps))
+        own = standardized((search.scores(signals) * signs)[:, :count], data.strata)
         alike = own.T @ standardized(scores, data.strata) / (data.n - 1)
         for source, target in _pairs(np.abs(alike)):
             held_out[test, target] = own[test, source]

@@ -15,6 +15,10 @@ MOST_SIGNALS = 10
 STRONGEST, BEST_CONNECTED = 20, 5  # genes around which groups are tried
 MOST_ALIKE = 0.7  # the correlation of two signals' scores
 SWEEPS = 2
+UNCANCELLED, CLEAR_Z = (
+    0.6,
+    3.5,
+)  # a signal keeps this share of its joint effect when alone, or has this z alone
 
 
 def least_draws(alpha: float) -> int:
@@ -43,6 +47,22 @@ class Search:
 
     def joint_z(self, signals: Sequence[Group]) -> Floats:
         return np.array([self.z(signal, _without(signals, k)) for k, signal in enumerate(signals)])
+
+    def standing(self, signals: Sequence[Group]) -> tuple[list[Group], Floats]:
+        """Those that are more than a correction to the others, the strongest first, and their effects' signs.
+
+        A score may carry something that has nothing to do with the outcome, such as a batch. That something then
+        improves the joint model, by cancelling, although it predicts nothing alone.
+        """
+        if not signals:
+            return [], np.empty(0)
+        joint, scores = self.joint_z(signals), self.null([]).standardize(self.scores(signals)[self.rows])
+        correlations, alone = scores.columns.T @ scores.columns, scores.z * np.sign(joint)
+        slopes = joint * np.sqrt(np.abs(np.diag(np.linalg.pinv(correlations))))
+        uncancelled = (correlations @ slopes) * slopes >= UNCANCELLED * slopes**2
+        stands = uncancelled | (alone >= min(CLEAR_Z, alone.max()))
+        kept = [k for k in np.argsort(-np.abs(joint), kind="stable") if stands[k]]
+        return [signals[k] for k in kept], np.where(joint[kept] < 0, -1.0, 1.0)
 
     def surroundings(self, signals: Sequence[Group]) -> list[Group]:
         """A score is only an estimate of its signal. What it misses must not pass for another signal."""
@@ -104,7 +124,7 @@ class Search:
         return self.refitted(signals)
 
     def tested(self, first_p_value: float, alpha: float, seed: int) -> tuple[list[Group], Floats]:
-        """The signals, strongest first, and for each k the P-value of there being fewer than k."""
+        """The groups of the joint model, and for each k the P-value of there being fewer than k."""
         known: dict[frozenset[Group], float] = {frozenset(): first_p_value}
 
         def left_beyond(signals: list[Group]) -> float:
@@ -125,8 +145,7 @@ class Search:
                 p_values[-1] = max(p_values[-1], p_value)
                 break
             signals, p_values = fewer, p_values[:-1]
-        order = np.argsort(-np.abs(self.joint_z(signals)), kind="stable")
-        return [signals[k] for k in order], np.maximum.accumulate(p_values)
+        return signals, np.maximum.accumulate(p_values)
 
 
 def _without(signals: Sequence[Group], position: int) -> list[Group]:
