@@ -8,5 +8,7 @@ def cohort_keys(group):
 def cohort_files(*roles):
     """An input function: those of a cohort's files that have these roles, by role."""
     return lambda w: {
-        role: file for role, file in COHORTS[w.cohort].files.items() if not roles or role.partition("_")[0] in roles
+        role: file
+        for role, file in COHORTS[w.cohort].files.items()
+        if not roles or role.partition("_")[0] in roles
     }

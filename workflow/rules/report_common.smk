@@ -12,6 +12,28 @@ if workflow.is_main_process and not LAST_FAILURE.exists():
     LAST_FAILURE.touch()
 
 
+def described_columns(wildcards):
+    cohort = COHORTS[wildcards.cohort]
+    named = [*cohort.adjust, *cohort.clinical_model, *cohort.strata, *filter(None, [cohort.treatment])]
+    return json.dumps({"named": named, "strata": cohort.strata, "outcome": cohort.outcome_columns})
+
+
+def supplement(wildcards):
+    """The workbook's tables, by title."""
+    cohort = COHORTS[wildcards.cohort]
+    tables = {
+        "Patient characteristics": "characteristics",
+        "Samples": "samples",
+        "Associations": "associations",
+        "Signals": "signals",
+        "Genes of the signals": "signal_genes",
+        "Gene sets": cohort.gene_sets and "gene_sets",
+        **{f"List of {name}": f"selection/{name}" for name in methods_of(cohort)},
+        "Validation": cohort.validations and "validation",
+    }
+    return {title: f"results/cohorts/{cohort.name}/{table}.tsv" for title, table in tables.items() if table}
+
+
 def report_what_finished(unfinished_jobs):
     from survsieve.report.failure import render_unfinished
 

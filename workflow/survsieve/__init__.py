@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING
 from survsieve.errors import InputError
 from survsieve.lookup import lazy
 
-__all__ = ["InputError", "Selector", "network", "path", "select"]
+__all__ = ["InputError", "Selector", "associate", "network", "path", "select", "signals"]
 
 if TYPE_CHECKING:
+    from survsieve.association.api import associate
+    from survsieve.association.signals.api import signals
     from survsieve.models.api import path
     from survsieve.networks.api import network
     from survsieve.selection.api import select
@@ -18,6 +20,8 @@ if TYPE_CHECKING:
 else:
     __getattr__, __dir__ = lazy(
         globals(),
+        "survsieve.association.api:associate",
+        "survsieve.association.signals.api:signals",
         "survsieve.models.api:path",
         "survsieve.networks.api:network",
         "survsieve.selection.api:select",

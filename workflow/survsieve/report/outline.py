@@ -8,6 +8,8 @@ from survsieve.config.root import Config
 # A cohort's sections, each with the cohorts that have it.
 COHORT_SECTIONS: dict[str, Callable[[Cohort], object]] = {
     "matrix": lambda cohort: not cohort.has_outcome,
+    "lookup": lambda cohort: cohort.has_outcome,
+    "patients": lambda cohort: cohort.has_outcome,
     "lists": lambda cohort: cohort.has_outcome,
     "evidence": lambda cohort: cohort.has_outcome,
     "refits": lambda cohort: cohort.has_outcome and cohort.refit_table,

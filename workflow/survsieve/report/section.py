@@ -3,12 +3,14 @@
 import math
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import pandas as pd
-from matplotlib.figure import Figure
 
 from survsieve.io.atomic import write_json
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 MAX_ROWS = 300
 Question = Literal["cohort", "any", "genes", "signals", "unique", "prediction"]
@@ -75,7 +77,7 @@ class Section:
     def references(self, entries: Sequence[str]) -> None:
         self._add("references", entries=list(entries))
 
-    def figure(self, figure: Figure, name: str, caption: str, lead: bool = False) -> None:
+    def figure(self, figure: "Figure", name: str, caption: str, lead: bool = False) -> None:
         """Saved as name.png and name.pdf, without dates, so that equal results give equal files.
 
         A cohort's first `lead` figure also stands on the first screen.
