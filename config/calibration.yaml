@@ -1,5 +1,5 @@
 # Do the methods keep the false discovery rate that they are asked for? Runs offline; docs/crt.md has the results.
-seed: 7200
+seed: 7300
 methods:
   - {name: crt05, method: crt, fdr: 0.05}
   - crt
@@ -50,6 +50,41 @@ simulations:
     rho: 0.5
     batch: 1.5
     grid: {factor_effect: [0, 1], q: [0, 6]}
+  - name: rare # half of the features are 0/1, with 0.5 to 5% carriers
+    replicates: 200
+    n: 400
+    effect: 0.6
+    rho: 0.5
+    rare: 0.5
+    grid: {q: [0, 6]}
+  - name: late_entry # a null feature predicts the time of entry
+    replicates: 200
+    n: 200
+    effect: 0.6
+    rho: 0.5
+    entry: 0.8
+    grid: {distinct_times: [null, 8], q: [0, 6]}
+  - name: competing # three null features predict the competing event
+    replicates: 200
+    n: 300
+    effect: 0.6
+    rho: 0.5
+    competing: 0.3
+    grid: {q: [0, 6]}
+  - name: gaussian
+    family: gaussian
+    replicates: 200
+    n: 200
+    effect: 0.35
+    rho: 0.5
+    grid: {rare: [0, 0.5], q: [0, 6]}
+  - name: binomial
+    family: binomial
+    replicates: 200
+    n: 300
+    effect: 0.8
+    rho: 0.5
+    grid: {rare: [0, 0.5], q: [0, 6]}
   - name: planted # name a cohort of your own here to see each method's FDR and power on its features
     replicates: 200
     cohort: dlbcl

@@ -9,6 +9,7 @@ from survsieve.selection.registry import load_methods
 with logged(snakemake.log[0]):
     cohort, methods = load_cohort(snakemake.input.cohort), load_methods(snakemake.params.methods)
     section = Section(snakemake.output.section, f"Cohort {snakemake.wildcards.cohort}")
-    add_gene_lists(section, cohort, methods, snakemake.input.genes, snakemake.input.facts)
-    add_paths(section, cohort, methods, snakemake.input.fits)
+    files = snakemake.input
+    add_gene_lists(section, cohort, methods, files.genes, files.facts, files.associations)
+    add_paths(section, cohort, methods, files.fits)
     section.save()

@@ -34,6 +34,17 @@ def test_neighbours_of_the_first_list_with_genes_ignore_the_batch(cohort, tmp_pa
     assert "the first 1 of the 2 genes that full selects" in nodes.notes[0]
 
 
+def test_an_empty_list_gives_way_to_the_associated_genes(cohort, tmp_path):
+    (tmp_path / "crt").write_text("feature\tsymbol\n")
+    (tmp_path / "scan").write_text(
+        "feature\tp_value\tq_value\na\t0.01\t0.03\nb\t0.2\t0.3\nc\t\t\nd\t0.001\t0.005\n"
+    )
+    nodes, table = cohort_nodes(
+        cohort, GeneKeys(neighbours=0), {"crt": tmp_path / "crt"}, [], tmp_path / "scan"
+    )
+    assert table["feature"].tolist() == ["d", "a"] and "go with the outcome" in nodes.notes[0]
+
+
 def test_a_symbol_brings_all_its_probes(cohort):
     assert cohort_nodes(cohort, GeneKeys(genes=["myc"], neighbours=0), {}, [])[1]["feature"].tolist() == [
         "d",

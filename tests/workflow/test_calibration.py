@@ -31,6 +31,6 @@ def test_calibration_and_groups_reach_the_results(workflow):
     cells = pd.read_csv(workflow.results / targets[0], sep="\t")
     assert cells[["series", "target"]].to_numpy().tolist() == [["crt", 0.02], ["crt", 0.2]]
     assert sorted(pd.read_csv(workflow.results / targets[1], sep="\t")["feature"]) == ["g0", "g1"]
-    findings = json.loads((workflow.results / targets[2] / "section.json").read_text())["findings"]
-    assert findings[1].startswith("crt02 selects 1: g5.")
-    assert "groups of near copies" in findings[2]
+    (answer,) = json.loads((workflow.results / targets[2] / "section.json").read_text())["answers"]
+    assert answer["question"] == "unique" and answer["text"].startswith("Yes: g5 tells something")
+    assert "too alike to tell apart" in answer["text"] and "crt" not in answer["text"]

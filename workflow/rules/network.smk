@@ -5,6 +5,7 @@ rule gather_cohort_nodes:
     input:
         cohort="results/cohorts/{cohort}/cohort.npz",
         lists=lambda w: [f"results/cohorts/{w.cohort}/selection/{m}.tsv" for m in network_methods(w)],
+        associations=network_fallback,
     output:
         data="results/cohorts/{cohort}/network/nodes.npz",
         nodes="results/cohorts/{cohort}/network/nodes.tsv",
@@ -13,7 +14,7 @@ rule gather_cohort_nodes:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(400, per_input_mb=6),
+        mem_mb=memory(500, per_input_mb=2),
         runtime=minutes(5),
     params:
         genes=lambda w: COHORTS[w.cohort].network.as_json(*GeneKeys.model_fields),

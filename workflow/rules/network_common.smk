@@ -1,3 +1,4 @@
+from survsieve.config.methods import leading
 from survsieve.config.networks import ESTIMATORS, ClusteringTest, GeneKeys, NetworkSettings, TableKeys
 
 TABLES = {network.name: network for network in CONFIG.networks}
@@ -9,11 +10,16 @@ NETWORK_TITLES = dict(zip(NETWORKS, [*map("Cohort {}".format, ANALYSED), *map("N
 
 
 def network_methods(wildcards):
-    """The methods whose lists may give a cohort's nodes, in order of preference."""
+    """The method whose list gives a cohort's nodes, unless its genes are named."""
     cohort = COHORTS[wildcards.cohort]
     if cohort.network.genes:
         return []
-    return [cohort.network.method] if cohort.network.method else list(methods_of(cohort))
+    return [cohort.network.method or leading(list(methods_of(cohort).values())).name]
+
+
+def network_fallback(wildcards):
+    keys = COHORTS[wildcards.cohort].network
+    return [] if keys.genes or keys.method else f"results/cohorts/{wildcards.cohort}/associations.tsv"
 
 
 def table_files(wildcards):

@@ -1,3 +1,6 @@
+from survsieve.cohort.store import load_names
+from survsieve.selection.gene_table import write_groups, write_selection
+
 # Cohorts that have an outcome, and so get gene lists.
 ANALYSED = {name: cohort for name, cohort in COHORTS.items() if cohort.has_outcome}
 EXTRA_TARGETS += [
@@ -6,6 +9,7 @@ EXTRA_TARGETS += [
     for method in methods_of(cohort).values()
     if method.finds_groups
 ]
+LIST_CODE = fingerprint(reached(PACKAGE / "selection/gene_table.py"))
 
 
 rule fit_cohort:
@@ -28,7 +32,8 @@ rule fit_cohort:
         "../../scripts/selection/fit_cohort.py"
 
 
-rule select_genes:
+# These two take a few milliseconds, so they run inside Snakemake itself (see profiles/default).
+rule list_genes:
     input:
         cohort="results/cohorts/{cohort}/cohort.npz",
         fit=lambda w: f"results/cohorts/{w.cohort}/fits/{METHOD_FITS['cohort', w.cohort, w.method].id}.npz",
@@ -41,22 +46,41 @@ rule select_genes:
         facts="results/cohorts/{cohort}/selection/{method}.json",
     log:
         "logs/cohorts/{cohort}/selection/{method}.log",
-    conda:
-        ENVIRONMENT
+    localrule: True
+    threads: 0
     resources:
-        mem_mb=memory(300),
-        runtime=minutes(2),
+        mem_mb=200,
+        runtime=1,
     params:
         method=lambda w: methods_of(COHORTS[w.cohort])[w.method].as_json(),
         family=lambda w: COHORTS[w.cohort].family,
-        code=code_of("selection/select_genes"),
-    script:
-        "../../scripts/selection/select_genes.py"
+        code=LIST_CODE,
+    run:
+        write_selection(*output, input.fit, params.method, params.family, load_names(input.cohort))
+
+
+rule list_groups:
+    input:
+        facts="results/cohorts/{cohort}/selection/{method}.json",
+    output:
+        groups="results/cohorts/{cohort}/groups/{method}.tsv",
+    log:
+        "logs/cohorts/{cohort}/groups/{method}.log",
+    localrule: True
+    threads: 0
+    resources:
+        mem_mb=200,
+        runtime=1,
+    params:
+        code=LIST_CODE,
+    run:
+        write_groups(output.groups, input.facts)
 
 
 rule draw_gene_lists:
     input:
         cohort="results/cohorts/{cohort}/cohort.npz",
+        associations="results/cohorts/{cohort}/associations.tsv",
         genes=lambda w: [
             f"results/cohorts/{w.cohort}/evidence/{m}.tsv" for m in methods_of(COHORTS[w.cohort])
         ],
@@ -80,21 +104,3 @@ rule draw_gene_lists:
         code=code_of("selection/draw_gene_lists"),
     script:
         "../../scripts/selection/draw_gene_lists.py"
-
-
-rule list_groups:
-    input:
-        facts="results/cohorts/{cohort}/selection/{method}.json",
-    output:
-        groups="results/cohorts/{cohort}/groups/{method}.tsv",
-    log:
-        "logs/cohorts/{cohort}/groups/{method}.log",
-    conda:
-        ENVIRONMENT
-    resources:
-        mem_mb=memory(200),
-        runtime=minutes(2),
-    params:
-        code=code_of("selection/list_groups"),
-    script:
-        "../../scripts/selection/list_groups.py"

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
@@ -99,6 +99,11 @@ def _distinct(methods: list[Method]) -> list[Method]:
 Methods = Annotated[
     list[Annotated[Method, BeforeValidator(_parsed)]], Field(min_length=1), AfterValidator(_distinct)
 ]
+
+
+def leading(methods: Sequence[Method]) -> Method:
+    """The method whose list speaks for a cohort."""
+    return next((method for method in methods if method.leads), methods[0])
 
 
 def methods_json(methods: Iterable[Method]) -> str:

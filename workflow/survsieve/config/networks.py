@@ -89,6 +89,7 @@ def _once_each(values: tuple[Any, ...]) -> tuple[Any, ...]:
     return tuple(dict.fromkeys(values))
 
 
+_SHOWN = "shown in the report; any other can be built by target, without bootstrap"
 _LISTED, _ONCE = BeforeValidator(listed), AfterValidator(_once_each)
 Names = Annotated[tuple[str, ...], _LISTED, _ONCE]
 Estimators = Annotated[tuple[Annotated[str, AfterValidator(known_estimator)], ...], _LISTED, _ONCE]
@@ -142,9 +143,7 @@ class ClusteringTest(Settings):
 
 
 class NetworkSettings(Tuning):
-    estimators: Estimators = Field(
-        ("glasso",), description="shown in the report; any other can be built by target, without bootstrap"
-    )
+    estimators: Estimators = Field(("glasso",), description=_SHOWN)
     bootstrap: int = Field(50, ge=0, le=10_000, description="resamples behind each edge's stability")
     autocorrelated: bool = Field(False, description="the samples, in their order, are a time series")
     groups: str | None = Field(None, description="a column with two values, whose correlations are compared")
@@ -176,12 +175,11 @@ class NetworkSettings(Tuning):
 
 class GeneKeys(Settings):
     method: str | None = Field(
-        None, description="whose list is used; if left out, the first that is not empty"
+        None,
+        description="whose list is used; if left out, the leading method's, or else the top associated genes",
     )
     genes: Names = Field((), description="feature ids or symbols, in place of a method's list")
-    max_genes: int = Field(
-        20, ge=1, le=MAX_NODES, description="a method's longer list is cut to its strongest"
-    )
+    max_genes: int = Field(20, ge=1, le=MAX_NODES, description="a longer list is cut to its strongest")
     neighbours: int = Field(1, ge=0, le=100, description="most correlated other features added for each gene")
 
     @model_validator(mode="after")
@@ -193,6 +191,8 @@ class GeneKeys(Settings):
 
 class CohortNetwork(NetworkSettings, GeneKeys):
     """The network around a cohort's genes."""
+
+    estimators: Estimators = Field(("shrinkage",), description=_SHOWN)
 
 
 class TableKeys(Settings):

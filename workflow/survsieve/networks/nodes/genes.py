@@ -1,6 +1,6 @@
 """The nodes of a cohort's network: its genes and their nearest neighbours."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,11 +9,14 @@ import pandas as pd
 from survsieve.cohort.clinical import find_column
 from survsieve.cohort.store import PreparedCohort
 from survsieve.config.networks import GeneKeys
-from survsieve.data import Floats
+from survsieve.data import Dataset
 from survsieve.errors import InputError
 from survsieve.io.files import listed
 from survsieve.io.tsv import read_table
 from survsieve.networks.observations import observe, require_size
+
+ASSOCIATED = 0.1  # the largest q-value of a gene that stands in for an empty list
+VALUES_AT_ONCE = 2**22  # so that the whole matrix needs no copy
 
 
 def _named(cohort: PreparedCohort, names: Sequence[str]) -> list[int]:
@@ -29,37 +32,57 @@ def _named(cohort: PreparedCohort, names: Sequence[str]) -> list[int]:
     return list(dict.fromkeys(j for columns in found.values() for j in columns))
 
 
-def _genes(cohort: PreparedCohort, keys: GeneKeys, lists: Mapping[str, str]) -> tuple[list[int], str]:
+def _lists(lists: Mapping[str, str], associations: str | None) -> Iterator[tuple[list[str], str]]:
+    """In order of preference, each with its strongest feature first."""
+    for method, file in lists.items():
+        yield read_table(file, ["feature"])["feature"].tolist(), f"{method} selects"
+    if associations:
+        table = read_table(associations, ["feature"])
+        top = table[table["q_value"] <= ASSOCIATED].sort_values("p_value", kind="stable")
+        yield top["feature"].tolist(), f"go with the outcome at a false discovery rate of {ASSOCIATED:g}"
+
+
+def _genes(
+    cohort: PreparedCohort, keys: GeneKeys, lists: Mapping[str, str], associations: str | None
+) -> tuple[list[int], str]:
     """Their columns, and words for where they come from."""
     if keys.genes:
         return _named(cohort, keys.genes), "the listed genes"
-    for method, file in lists.items():
-        if picks := read_table(file, ["feature"])["feature"].tolist():
+    for picks, origin in _lists(lists, associations):
+        if picks:
             part = (
                 f"the first {keys.max_genes} of the {len(picks):,}" if len(picks) > keys.max_genes else "the"
             )
-            return _named(cohort, picks[: keys.max_genes]), f"{part} genes that {method} selects"
+            return _named(cohort, picks[: keys.max_genes]), f"{part} genes that {origin}"
     return [], ""
 
 
-def _neighbours(Z: Floats, genes: list[int], count: int) -> list[int]:
-    strength = np.abs(Z[:, genes].T @ Z)
+def _neighbours(data: Dataset, genes: list[int], count: int) -> list[int]:
+    if not genes or not count:
+        return []
+    own, step = observe(data.keep(np.array(genes))).Z, max(VALUES_AT_ONCE // data.n, 1)
+    blocks = (replace(data, X=data.X[:, start : start + step]) for start in range(0, data.p, step))
+    strength = np.hstack([np.abs(own.T @ observe(block).Z) for block in blocks])
     strength[:, genes] = 0
     nearest = np.argsort(-strength, axis=1, kind="stable")[:, :count]
     return list(dict.fromkeys(nearest[np.take_along_axis(strength, nearest, axis=1) > 0].tolist()))
 
 
 def cohort_nodes(
-    cohort: PreparedCohort, keys: GeneKeys, lists: Mapping[str, str], columns: Sequence[str]
+    cohort: PreparedCohort,
+    keys: GeneKeys,
+    lists: Mapping[str, str],
+    columns: Sequence[str],
+    associations: str | None = None,
 ) -> tuple[PreparedCohort, pd.DataFrame]:
     """The cohort cut down to its nodes and the clinical `columns`, and a table of the nodes."""
     clinical = {name: cohort.clinical[find_column(cohort.clinical, name, "network")] for name in columns}
-    genes, origin = _genes(cohort, keys, lists)
+    genes, origin = _genes(cohort, keys, lists, associations)
     require_size(len(genes))
-    data = observe(cohort.data)
-    constant = [j for j in genes if not data.scale[j]]
-    genes = [j for j in genes if data.scale[j]]
-    nodes = genes + _neighbours(data.Z, genes, keys.neighbours)
+    data = observe(cohort.data.keep(np.array(genes, dtype=int)))
+    constant = [j for j, scale in zip(genes, data.scale, strict=True) if not scale]
+    genes = [j for j in genes if j not in constant]
+    nodes = genes + _neighbours(cohort.data, genes, keys.neighbours)
     require_size(len(nodes))
     notes = [f"The nodes are {origin}." if origin else "No gene is selected, so the network is empty."]
     if len(nodes) > len(genes):

@@ -1,14 +1,16 @@
-"""A cohort's gene lists, their overlap, and the paths behind them."""
+"""Whether any one gene tells what no other does; then the other selectors' lists, their overlap and their paths."""
 
 from collections.abc import Sequence
-from textwrap import shorten
+from dataclasses import dataclass
+from typing import Any
 
 import pandas as pd
 from matplotlib.figure import Figure
 
 from survsieve.cohort.store import PreparedCohort
-from survsieve.config.methods import Method
+from survsieve.config.methods import Method, leading
 from survsieve.data import Dataset
+from survsieve.data.outcomes.outcome import Z95, Labels
 from survsieve.io.atomic import read_json
 from survsieve.io.tsv import read_table
 from survsieve.report.figures.paths import path_figure
@@ -16,6 +18,16 @@ from survsieve.report.figures.style import panels
 from survsieve.report.section import Section, number
 from survsieve.selection.fits import load_fits
 from survsieve.selection.gene_table import GROUP_COLUMNS
+from survsieve.selection.stability.frequencies import Frequencies
+
+NAMED = 8  # genes in a sentence
+
+
+@dataclass(frozen=True)
+class GeneList:
+    method: Method
+    table: pd.DataFrame
+    facts: dict[str, Any]
 
 
 def add_gene_lists(
@@ -24,51 +36,162 @@ def add_gene_lists(
     methods: Sequence[Method],
     lists: Sequence[str],
     facts: Sequence[str],
+    associations: str,
 ) -> None:
-    lead = next((m for m in methods if m.leads), methods[0]).name
-    files = sorted(zip(methods, lists, facts, strict=True), key=lambda entry: entry[0].name != lead)
-    tables = {m.name: read_table(file, ["feature", "symbol"]) for m, file, _ in files}
-    notes = {m.name: read_json(file) for m, _, file in files}
-    groups = {name: _group_table(note["groups"]) for name, note in notes.items() if note["groups"]}
-    section.finding(_describe(cohort.data))
-    section.finding(
-        f"{lead} selects {_named(tables[lead])}. {notes[lead]['why_empty'] or notes[lead]['guarantee']}"
-    )
-    if lead in groups:
-        section.finding(
-            f"{lead} also finds signal in groups of near copies, without telling which member carries it: "
-            + "; ".join(
-                groups[lead]["one of"].head(4).map(lambda text: shorten(text, 80, placeholder=" ..."))
-            )
-            + ("; and more." if len(groups[lead]) > 4 else ".")
-        )
-    if len(methods) > 1:
-        others = ", ".join(f"{name} {len(table)}" for name, table in tables.items() if name != lead)
-        section.finding(f"List lengths of the other methods: {others}.")
-    section.heading("Gene lists")
-    overview = [
-        (name, len(tables[name]), note["guarantee"], note["why_empty"]) for name, note in notes.items()
+    others = [
+        GeneList(method, read_table(file, ["feature", "symbol"]), read_json(notes))
+        for method, file, notes in zip(methods, lists, facts, strict=True)
     ]
-    columns = ["method", "selected", "what it guarantees", "why it is empty"]
-    section.table(pd.DataFrame(overview, columns=columns), "One list per method.")
-    for name, table in tables.items():
-        if len(table):
-            settled = "; ".join(f"{key} {number(value)}" for key, value in notes[name]["settled"].items())
-            shown = table.drop(columns="symbol") if (table["symbol"] == "").all() else table
-            section.table(shown, f"{name}: {len(table)} selected. {settled}", folded=name != lead)
-        if name in groups:
-            caption = f"{name}: groups of near copies. At least one member of each matters; direction is the first's."
-            section.table(groups[name], caption, folded=name != lead)
-    if any("penalized_coef" in table for table in tables.values()):
+    lead, outcome = others.pop(list(methods).index(leading(methods))), cohort.data.outcome
+    section.finding(_describe(cohort.data))
+    section.answer("unique", answer := _answer(lead))
+    section.heading("Does any one gene tell what no other does?")
+    section.text(answer)
+    if lead.method.leads:
         section.text(
-            "direction is what higher values of the feature go with. penalized_coef is the coefficient (for "
-            "survival, the log hazard ratio) per unit of the feature in the penalized model, shrunk toward zero."
+            f"Each gene is tested with {_held_fixed(cohort.data)} held fixed, by {lead.method.phrase} "
+            f"({lead.method.name}). That is far stricter than asking whether a gene goes with the outcome: genes that "
+            "move together can stand in for one another, so an important gene can be missing here. "
+            + lead.facts["guarantee"]
         )
-    if len(methods) > 1:
-        overlap = _overlap_figure({name: set(table["feature"]) for name, table in tables.items()})
-        section.figure(
-            overlap, "overlap", "Features shared by each pair of lists; the diagonal is a list's length."
+    if getattr(outcome, "competing", None) is not None:
+        section.text(
+            "Selection is cause-specific: every list is about the hazard of the event itself, among patients who "
+            "have had no event of either kind. A competing event ends a patient's follow-up, so a gene that "
+            "predicts only the competing event is not sought."
         )
+    if len(lead.table) and "own_z" in lead.table:
+        _add_tested_genes(section, lead, read_table(associations, ["feature"]), outcome.labels)
+    elif len(lead.table):
+        _add_list(section, lead, folded=False)
+    _add_groups(section, lead, folded=False)
+    if others:
+        _add_comparison(section, lead, others)
+
+
+def _answer(lead: GeneList) -> str:
+    names, fdr = _names(lead.table), getattr(lead.method, "fdr", None)
+    if fdr is None:
+        kept = (
+            f"keeps {_listed(names)}; there is no telling what share is wrong" if names else "keeps no gene"
+        )
+        return f"This was not tested at a set error rate. Selection by {lead.method.phrase} {kept}."
+    rate, groups = (
+        f"at a false discovery rate of {100 * fdr:g}%",
+        _group_table(lead.facts["groups"])["one of"],
+    )
+    if names:
+        verb = "tells" if len(names) == 1 else "each tell"
+        text = f"Yes: {_listed(names)} {verb} something that the other genes do not, {rate}."
+        text += _cautions(lead.table)
+    else:
+        text = f"No single gene could be shown to, {rate}."
+        if (closest := lead.facts["runners_up"]) and not len(groups):
+            closest_names = _listed([symbol or feature for feature, symbol, _ in closest])
+            text += f" Closest, but not findings: {closest_names} (best q-value {closest[0][2]:.2g})."
+    if len(groups):
+        first = _listed(groups.iloc[0].split(", "))
+        more = f", as does one in each of {len(groups) - 1} more such groups" if len(groups) > 2 else ""
+        more = more or (", as does one in another such group" if len(groups) == 2 else "")
+        text += f" At least one of {first}, which are too alike to tell apart, does{more}."
+    return text
+
+
+def _cautions(table: pd.DataFrame) -> str:
+    """For genes whose effect with the others held fixed is not what a curve of the gene alone would show."""
+    if "own_z" not in table:
+        return ""
+    faint, text = table["own_z"].abs() < Z95, ""
+    if turned := _names(table[table["reversed"] & ~faint]):
+        text += f" For {_listed(turned)}, the effect with the other genes held fixed is the reverse of the gene's own."
+    if hidden := _names(table[faint]):
+        text += f" Taken alone, {_listed(hidden)} show{'s' * (len(hidden) == 1)} no clear link with the outcome."
+    return text
+
+
+def _add_tested_genes(section: Section, lead: GeneList, associations: pd.DataFrame, labels: Labels) -> None:
+    table, effect = lead.table, labels.ratio or "effect"
+    own = associations.set_index("feature").reindex(table["feature"])
+    shown = {
+        "gene": _names(table),
+        "q-value": table["q_value"],
+        "other genes held fixed": table["direction"],
+        f"{effect.replace('_', ' ')} alone": own[effect].to_numpy(),
+        "P-value alone": own["p_value"].to_numpy(),
+        "reversed": table["reversed"].map({True: "yes", False: "no"}),
+    }
+    section.table(
+        pd.DataFrame(shown),
+        "What higher values of each gene go with when the other genes are held fixed, beside the gene's own effect "
+        "with only the clinical variables held fixed (per standard deviation; for a feature with two values, from the "
+        "lower to the higher). Reversed: the two point opposite ways.",
+    )
+    _add_list(section, lead, folded=True)
+
+
+def _add_list(section: Section, own: GeneList, folded: bool) -> None:
+    settled = "; ".join(f"{key} {number(value)}" for key, value in own.facts["settled"].items())
+    shown = own.table.drop(columns="symbol") if (own.table["symbol"] == "").all() else own.table
+    section.table(shown, f"{own.method.name}: {len(shown)} selected. {settled}", folded=folded)
+
+
+def _add_groups(section: Section, own: GeneList, folded: bool) -> None:
+    if own.facts["groups"]:
+        caption = "groups of near copies. At least one member of each matters; direction is the first's."
+        section.table(_group_table(own.facts["groups"]), f"{own.method.name}: {caption}", folded=folded)
+
+
+def _add_comparison(section: Section, lead: GeneList, others: Sequence[GeneList]) -> None:
+    section.heading("Other ways to select genes, for comparison")
+    full, empty = [own for own in others if len(own.table)], [own for own in others if not len(own.table)]
+    if full:
+        rows = [
+            (own.method.name, len(own.table), _listed(_names(own.table)), own.facts["guarantee"])
+            for own in full
+        ]
+        section.table(
+            pd.DataFrame(rows, columns=["method", "selected", "genes", "what it guarantees"]),
+            "Choosing among these lists after seeing them voids any guarantee.",
+        )
+    if empty:
+        section.text(f"Selected nothing: {', '.join(own.method.name for own in empty)}.")
+        reasons = [(own.method.name, own.facts["why_empty"]) for own in empty]
+        section.table(
+            pd.DataFrame(reasons, columns=["method", "why"]), "Why those lists are empty.", folded=True
+        )
+    for own in others:
+        if len(own.table):
+            _add_list(section, own, folded=True)
+        _add_groups(section, own, folded=True)
+    if any("penalized_coef" in own.table for own in full):
+        section.text(
+            "direction is what higher values of the feature go with, given the rest of its list. penalized_coef is the "
+            "coefficient (for survival, the log hazard ratio) per unit of the feature, shrunk toward zero."
+        )
+    sets = {own.method.name: set(own.table["feature"]) for own in (lead, *full) if len(own.table)}
+    if len(sets) > 1:
+        caption = "Features shared by each pair of lists; the diagonal is a list's length."
+        section.figure(_overlap_figure(sets), "overlap", caption)
+
+
+def _held_fixed(data: Dataset) -> str:
+    strata = ["the strata"] if data.strata.any() else []
+    return _listed(["all other genes", *(covariate.name for covariate in data.covariates), *strata])
+
+
+def _names(table: pd.DataFrame) -> list[str]:
+    """Symbols where known; the probes of one gene are told apart by their ids."""
+    rows = zip(table["feature"], table["symbol"], table["symbol"].duplicated(keep=False), strict=True)
+    return [
+        f"{symbol} ({feature})" if symbol and shared else symbol or feature
+        for feature, symbol, shared in rows
+    ]
+
+
+def _listed(names: Sequence[str]) -> str:
+    if len(names) > NAMED + 1:
+        names = [*names[:NAMED], f"{len(names) - NAMED:,} more"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 def add_paths(
@@ -78,10 +201,13 @@ def add_paths(
     first = True
     for file in dict.fromkeys(fits):
         method = methods[list(fits).index(file)]
-        if drawn := path_figure(load_fits(file)[0], method, cohort.names):
+        if drawn := path_figure(fit := load_fits(file)[0], method, cohort.names):
             if first:
                 section.heading("Along the path")
-            section.figure(drawn[0], f"path_{method.name}", f"{method.name}: {drawn[1]}")
+            caption = f"{method.name}: {drawn[1]}"
+            if isinstance(fit, Frequencies) and fit.failed:
+                caption += f" {fit.failed} half-samples could not be fitted and are left out."
+            section.figure(drawn[0], f"path_{method.name}", caption)
             first = False
 
 
@@ -97,19 +223,9 @@ def _describe(data: Dataset) -> str:
     return text + (f", adjusted for {', '.join(data.adjusters)}." if data.adjusters else ".")
 
 
-def _named(table: pd.DataFrame) -> str:
-    names = [symbol or feature for feature, symbol in zip(table["feature"], table["symbol"], strict=True)]
-    if not names:
-        return "no feature"
-    return f"{len(names)}: {', '.join(names[:12])}" + (" and more" if len(names) > 12 else "")
-
-
 def _group_table(members: list[list[object]]) -> pd.DataFrame:
     table = pd.DataFrame(members, columns=GROUP_COLUMNS)
-    table["one of"] = [
-        f"{feature} ({symbol})" if symbol else feature
-        for feature, symbol in zip(table["feature"], table["symbol"], strict=True)
-    ]
+    table["one of"] = _names(table)
     return table.groupby("group").agg({"one of": ", ".join, "q_value": "first", "direction": "first"})
 
 
