@@ -1,17 +1,19 @@
 """The calibration of crt, without the workflow's job overhead: on the same seeds.
 
-    python tests/benchmarks/calibration.py run OUT COHORT_NPZ [--matrix DLBCL.npy] [--only STUDY ...]
+    python tests/benchmarks/calibration.py run OUT COHORT_NPZ [--no-rivals] [--only STUDY ...]
     python tests/benchmarks/calibration.py table OUT
 
-Beside the studies of config/calibration.yaml it runs `paper` (crt on the paper's grid at L = 3) and, given a
-samples x features matrix, `second_matrix`. It also scores groups, and compares power within replicates.
+Beside the studies of config/calibration.yaml it runs `paper` (crt on the paper's grid at L = 3), `uneven_strata`,
+and effects planted in two development matrices. It also scores groups, and compares power within replicates.
 """
 
 import argparse
 import itertools
 import time
+from dataclasses import replace
 from pathlib import Path
 
+import development
 import numpy as np
 import pandas as pd
 import yaml
@@ -32,7 +34,26 @@ PAPER = Study(
 SECOND = Study(
     name="second_matrix", replicates=200, cohort="other", n=240, effect=0.6, spacing=None, grid={"q": [6, 0]}
 )
+MUTATIONS = Study(
+    name="mutations",
+    replicates=200,
+    cohort="mutations",
+    n=1000,
+    effect=0.25,
+    spacing=None,
+    grid={"q": [6, 0]},
+)
+# Two strata that differ in baseline, and so in their share of events, and by `_rescaled` in each feature's scale.
+UNEVEN = Study(
+    name="uneven_strata", replicates=200, n=300, effect=0.6, rho=0.5, batch=2, batch_known="strata", censored=0.5,
+    grid={"q": [6, 0]},
+)  # fmt: skip
 RIVALS = ["ipss", "knockoff", "cpss", "stability", "ebic_refit", "ebic_mcp"]
+
+
+def _rescaled(data, replicate):
+    scales = np.random.default_rng([CONFIG.seed, replicate]).lognormal(0.5, 0.5, data.p)
+    return replace(data, X=np.where(data.strata[:, None] == 1, scales * data.X, data.X))
 
 
 def replicate_rows(methods, scenario, replicate, real):
@@ -40,6 +61,8 @@ def replicate_rows(methods, scenario, replicate, real):
         data, truth = simulate(scenario, CONFIG.seed, replicate, real)
     except InputError:  # a draw of samples with too few near copies; a spare replicate takes its place
         data, truth = simulate(scenario, CONFIG.seed, replicate + 200, real)
+    if scenario in UNEVEN.scenarios.values():
+        data = _rescaled(data, replicate)
     fits = {}
     for method in methods:
         if method.fit.id not in fits:
@@ -62,12 +85,14 @@ def replicate_rows(methods, scenario, replicate, real):
         }
 
 
-def run(folder, cohort, matrix, only):
+def run(folder, cohort, only, rivals):
     """crt on every cell first, then the other methods 50 replicates at a time. Finished parts are kept."""
-    matrices = {"dlbcl": load_cohort(cohort).data.X} | ({"other": np.load(matrix)} if matrix else {})
-    studies = {study.name: study for study in [*CONFIG.simulations, *([SECOND] if matrix else []), PAPER]}
+    matrices = {"dlbcl": load_cohort(cohort).data.X}
+    for key, name in (("other", "DLBCL"), ("mutations", "metabric_mutations")):
+        matrices[key] = development.load(name).X.to_numpy()
+    studies = {study.name: study for study in [*CONFIG.simulations, SECOND, MUTATIONS, UNEVEN, PAPER]}
     parts = {"crt": range(1, 201)} | {
-        f"others{start}": range(start, start + 50) for start in range(1, 201, 50)
+        f"others{start}": range(start, start + 50) for start in range(1, 201, 50) if rivals
     }
     for (part, replicates), study in itertools.product(parts.items(), map(studies.get, only or studies)):
         methods = [m for m in CONFIG.methods_of(study).values() if (m.method == "crt") == (part == "crt")]
@@ -121,10 +146,10 @@ if __name__ == "__main__":
     parser.add_argument("action", choices=["run", "table"])
     parser.add_argument("folder", type=Path)
     parser.add_argument("cohort", nargs="?")
-    parser.add_argument("--matrix")
+    parser.add_argument("--no-rivals", action="store_true")
     parser.add_argument("--only", nargs="+")
     given = parser.parse_args()
     if given.action == "run":
-        run(given.folder, given.cohort, given.matrix, given.only)
+        run(given.folder, given.cohort, given.only, not given.no_rivals)
     else:
         table(given.folder)

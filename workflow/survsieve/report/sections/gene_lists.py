@@ -49,8 +49,8 @@ def add_gene_lists(
     section.text(answer)
     if lead.method.leads:
         section.text(
-            f"Each gene is tested with {_held_fixed(cohort.data)} held fixed, by {lead.method.phrase} "
-            f"({lead.method.name}). That is far stricter than asking whether a gene goes with the outcome: genes that "
+            f"Each gene is tested with {_held_fixed(cohort.data)} held fixed (the method {lead.method.name}). "
+            "That is far stricter than asking whether a gene goes with the outcome: genes that "
             "move together can stand in for one another, so an important gene can be missing here. "
             + lead.facts["guarantee"]
         )
@@ -105,7 +105,9 @@ def _cautions(table: pd.DataFrame) -> str:
     if turned := _names(table[table["reversed"] & ~faint]):
         text += f" For {_listed(turned)}, the effect with the other genes held fixed is the reverse of the gene's own."
     if hidden := _names(table[faint]):
-        text += f" Taken alone, {_listed(hidden)} show{'s' * (len(hidden) == 1)} no clear link with the outcome."
+        text += (
+            f" Taken alone, {_listed(hidden)} show{'s' * (len(hidden) == 1)} no clear link with the outcome."
+        )
     return text
 
 
