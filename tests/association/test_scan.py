@@ -10,7 +10,8 @@ from conftest import ROOT
 from survsieve.association.api import associate
 from survsieve.association.genes import newton, shrinkage
 from survsieve.association.genes.interactions import interactions
-from survsieve.association.genes.scan import PER_LEVEL, PER_SD, SEPARATES, UNTESTED, gene_effects, scan
+from survsieve.association.genes.scan import gene_effects, scan
+from survsieve.association.genes.store import PER_LEVEL, PER_SD, SEPARATES, UNTESTED
 from survsieve.association.null import global_p_value
 from survsieve.data import make_dataset, survival_array
 from survsieve.models.refit import Refitter

@@ -1,20 +1,20 @@
 """Which features change a treatment's effect: the product term of each with the arm."""
 
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from survsieve.association.genes.scan import fit_genes, interval_columns, table_columns
+from survsieve.association.genes.store import ARMS
 from survsieve.cohort.clinical import counted, find_column
 from survsieve.cohort.store import PreparedCohort
 from survsieve.data import Bools, Dataset
 from survsieve.data.covariates import Covariate, folded
 from survsieve.errors import InputError
 
-ARMS = ("reference", "treated")  # they prefix the columns of each arm's effect
 UNTREATED = {"0", "no", "n", "false", "none", "control", "placebo", "untreated", "observation", "standard"}
 
 
@@ -45,6 +45,14 @@ class Treatment:
             raise InputError(f"treatment: {column} is the outcome itself")
         return cls(column, (first.removesuffix(".0"), second.removesuffix(".0")), known, treated)
 
+    def counts(self, data: Dataset) -> list[dict[str, Any]]:
+        """Each arm's name, samples and events."""
+        event = data.event[self.known]
+        return [
+            {"name": name, "samples": int(rows.sum()), "events": int(event[rows].sum())}
+            for name, rows in zip(self.names, (~self.treated, self.treated), strict=True)
+        ]
+
     def among_known(self, data: Dataset) -> Dataset:
         return data if self.known.all() else data.take(self.known)
 
@@ -61,3 +69,20 @@ def interactions(data: Dataset, treated: Bools, symbols: NDArray[np.str_] | None
         columns |= {f"{arm}_effect": effect, f"{arm}_se": se}
         columns |= interval_columns(data.outcome.labels, effect, se, f"{arm}_")
     return pd.DataFrame(columns)
+
+
+def treatment_tables(
+    cohort: PreparedCohort, treatment: Treatment, scores: pd.DataFrame
+) -> dict[str, pd.DataFrame]:
+    """The interactions of the genes, and of the signals, whose `scores` have a row per sample."""
+    data = treatment.among_known(cohort.data)
+    genes = interactions(data, treatment.treated, cohort.symbols).assign(
+        reference_arm=treatment.names[0], treated_arm=treatment.names[1]
+    )
+    signals = genes.head(0)
+    if scores.shape[1]:
+        values = np.ascontiguousarray(scores.to_numpy(float)[treatment.known])
+        signals = interactions(
+            replace(data, X=values, features=scores.columns.to_numpy(str)), treatment.treated
+        )
+    return {"genes": genes, "signals": signals}

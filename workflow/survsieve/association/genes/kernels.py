@@ -48,11 +48,11 @@ def make_work(n: int, k: int) -> Work:
 
 
 @kernel
-def pack(X: Floats, first: int, centre: Floats, factor: Floats, tiles: Floats) -> None:
+def pack(X: Floats, samples: Ints, first: int, centre: Floats, factor: Floats, tiles: Floats) -> None:
     """Standardize the columns from `first` on, into tiles of WIDTH genes."""
     whole = len(centre) // WIDTH
     for i in range(len(X)):
-        row = X[i, first:]
+        row = X[samples[i], first:]
         for tile in range(whole):
             store(tiles, tile * len(X) + i, (load(row, tile) - load(centre, tile)) * load(factor, tile))
         for gene in range(whole * WIDTH, len(centre)):

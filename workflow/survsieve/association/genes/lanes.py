@@ -18,7 +18,7 @@ from numba.extending import intrinsic, models, overload, register_model
 from survsieve.data import Floats
 from survsieve.jit import inner_kernel
 
-WIDTH = 16
+WIDTH = 64
 _FLOATS, _BITS = ir.VectorType(ir.DoubleType(), WIDTH), ir.VectorType(ir.IntType(64), WIDTH)
 _TAYLOR = tuple(1 / math.factorial(order) for order in range(11, -1, -1))
 _ROUNDER = 1.5 * 2**52  # adding it leaves the nearest integer in a float's last bits

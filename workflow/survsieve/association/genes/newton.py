@@ -36,7 +36,8 @@ class _Models:
     """The models of one block of genes. Leaving out the design's last columns gives the smaller ones."""
 
     def __init__(self, data: Dataset, arm: Bools | None, genes: int) -> None:
-        self.timed, self.sweep = data.outcome.timed, plan_sweep(data.outcome, data.strata)
+        self.timed = data.outcome.timed
+        self.sweep, self.samples = plan_sweep(data.outcome, data.strata)
         self.floor = NO_INFORMATION * max(data.outcome.information, 1)
         shared = Adjustment(data.adjust, data.strata).basis * np.sqrt(data.n)
         if not self.timed:
@@ -45,8 +46,9 @@ class _Models:
         self.shared = shared.shape[1]
         k = self.shared + slopes.shape[1]
         self.design = np.zeros((data.n, k, 2))
-        self.design[:, : self.shared, OFFSET], self.design[:, self.shared :, SLOPE] = shared, slopes
-        self.block = min(max(VALUES_AT_ONCE // (data.n + 4 * k * k) // WIDTH, 8), -(-genes // WIDTH)) * WIDTH
+        self.design[:, : self.shared, OFFSET] = shared[self.samples]
+        self.design[:, self.shared :, SLOPE] = slopes[self.samples]
+        self.block = min(max(VALUES_AT_ONCE // (data.n + 4 * k * k) // WIDTH, 2), -(-genes // WIDTH)) * WIDTH
         self.tiles = zeros(self.block // WIDTH, data.n)
         self.spans, self.free = np.ptp(self.design[:, :, OFFSET], axis=0).clip(1), np.ones(k, bool)
         self.null = np.zeros((self.shared, 1))
@@ -75,7 +77,8 @@ class _Models:
             lost = form[k - 1, k - 1] <= (
                 np.maximum(least[genes], self.floor) if k > self.shared else -np.inf
             )
-            done = better & ((length < PRECISION) | lost)
+            # Nearly all genes need two steps; the few that do not would only break up the tiles.
+            done = better & (((length < PRECISION) & (steps >= 2)) | lost)
             stuck = ~done & ((steps == MAX_STEPS - 1) | (~better & (np.abs(step).max(axis=0) < 1e-9)))
             beta, best = np.where(better, trial, beta), np.where(better, deviance, best)
             longest = np.maximum(LONGEST_STEP, np.abs(beta[-1]) * spans[-1])
@@ -121,7 +124,7 @@ def fit_likelihoods(data: Dataset, shapes: Shapes, arm: Bools | None) -> GeneFit
     models, parts, grain = _Models(data, arm, data.p), [], shapes.grain
     for first in range(0, data.p, models.block):
         block = slice(first, first + models.block)
-        pack(data.X, first, shapes.mean[block], shapes.factor[block], models.tiles)
+        pack(data.X, models.samples, first, shapes.mean[block], shapes.factor[block], models.tiles)
         span = shapes.span[block]
         beta = np.repeat(models.null, len(span), axis=1)
         while len(beta) < len(models.free):

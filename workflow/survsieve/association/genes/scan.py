@@ -13,6 +13,7 @@ from survsieve.association.genes.least_squares import fit_least_squares
 from survsieve.association.genes.newton import fit_likelihoods
 from survsieve.association.genes.shapes import Shapes
 from survsieve.association.genes.shrinkage import shrink
+from survsieve.association.genes.store import PER_LEVEL, PER_SD, SEPARATES, UNTESTED, estimate_name
 from survsieve.association.genes.tails import q_values
 from survsieve.association.null import NullModel
 from survsieve.data import Bools, Dataset, Floats
@@ -21,9 +22,6 @@ from survsieve.models.linalg.threads import one_thread
 from survsieve.seeds import stream
 
 LEAST_LOG_P = -700.0  # so that no P-value is 0
-PER_SD, PER_LEVEL = "SD", "higher vs lower value"
-SEPARATES, UNTESTED = "no finite estimate", "not testable"
-TEXT_COLUMNS = ("feature", "symbol", "per", "note")
 
 
 @dataclass(frozen=True)
@@ -82,11 +80,6 @@ def table_columns(
     if data.outcome.timed and not fits.arm_effect.size:
         columns["ph_p_value"] = erfc(np.sqrt(fits.hazards_chi2 / 2))
     return columns | {"note": _words(["", SEPARATES, UNTESTED], np.where(tested, np.isnan(effect), 2))}
-
-
-def estimate_name(labels: Labels) -> str:
-    """The column that readers are shown; its 95% interval is in that name's `_low` and `_high`."""
-    return labels.ratio or "effect"
 
 
 def interval_columns(labels: Labels, effect: Floats, se: Floats, prefix: str = "") -> dict[str, Floats]:

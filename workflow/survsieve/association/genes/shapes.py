@@ -8,7 +8,7 @@ import numpy as np
 from survsieve.data import Bools, Floats
 from survsieve.jit import kernel
 
-COLUMNS_AT_ONCE = 512  # their running sums stay in the fastest cache
+COLUMNS_AT_ONCE = 4096  # their running sums stay in the cache
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import numpy as np
 
 from survsieve.data import Floats
 
-LARGEST_SIDE = 1000  # of the matrix that is decomposed
+LARGEST_SIDE, LONGEST_SIDE = 1000, 2**14  # of the part of the matrix from which correlations are estimated
 STRENGTHS = np.geomspace(
     1e-3, 3, 25
 )  # of the shared effects: their variance over the noise's, in an average direction
@@ -15,14 +15,11 @@ NULL_WEIGHT = 10  # genes' worth of prior belief that they leave only noise
 def shared_part(columns: Floats, z: Floats) -> Floats:
     """The posterior mean of z's expectation R b, if z ~ N(R b, R) and b ~ N(0, t I), with R = columns' columns."""
     n, p = columns.shape
-    if min(n, p) > LARGEST_SIDE:  # the genes' correlation is known well enough from some of the samples
-        columns = columns[np.linspace(0, n - 1, LARGEST_SIDE).astype(int)] * np.float32(
-            (n / LARGEST_SIDE) ** 0.5
-        )
+    if min(n, p) > LARGEST_SIDE:
+        columns = _thinned(columns, LARGEST_SIDE, axis=0) * (n / LARGEST_SIDE) ** 0.5
     wide, z = len(columns) < p, z.astype(np.float32)
-    variances, directions = np.linalg.eigh(
-        (columns @ columns.T if wide else columns.T @ columns).astype(float)
-    )
+    part = _thinned(columns, LONGEST_SIDE, axis=1) if wide else columns.T
+    variances, directions = np.linalg.eigh((part @ part.T).astype(float) * (columns.size / part.size))
     kept = variances > 1e-5 * variances[-1]
     if not kept.any():
         return np.zeros(p)
@@ -38,6 +35,11 @@ def shared_part(columns: Floats, z: Floats) -> Floats:
     if not wide:
         return directions @ shrunk
     return ((directions @ (shrunk / np.sqrt(variances))).astype(np.float32) @ columns).astype(float)
+
+
+def _thinned(matrix: Floats, most: int, axis: int) -> Floats:
+    size = matrix.shape[axis]
+    return matrix if size <= most else matrix.take(np.linspace(0, size - 1, most).astype(int), axis)
 
 
 def own_share(z: Floats) -> Floats:

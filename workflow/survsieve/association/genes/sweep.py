@@ -21,8 +21,11 @@ class Sweep(NamedTuple):
     trend: Floats  # the function of time along which the hazards test looks for a change
 
 
-def plan_sweep(outcome: Outcome, strata: Ints) -> Sweep:
-    """Without follow-up, each sample takes one step, and only `row` and `move` matter."""
+def plan_sweep(outcome: Outcome, strata: Ints) -> tuple[Sweep, Ints]:
+    """The sweep, and the samples in the order of its rows: as they join, so that memory is read in sequence.
+
+    Without follow-up, each sample takes one step, and only `row` and `move` matter.
+    """
     n = len(strata)
     row, move, time = np.arange(n), np.where(outcome.event, DIES, JOINS), outcome.y
     efron, trend = False, np.zeros_like(time)
@@ -40,7 +43,8 @@ def plan_sweep(outcome: Outcome, strata: Ints) -> Sweep:
     moment = np.cumsum(opens | np.append(True, np.diff(time) != 0)) - 1
     tied = np.bincount(moment, move == DIES).astype(np.int64)[moment]
     deaths = np.where(np.append(np.diff(moment) != 0, True), tied, 0)
-    return Sweep(row, move, fresh, efron & (move == DIES) & (tied > 1), deaths, trend[row])
+    samples, shared = row[move != LEAVES], efron & (move == DIES) & (tied > 1)
+    return Sweep(np.argsort(samples)[row], move, fresh, shared, deaths, trend[row]), samples
 
 
 def _failed_before(outcome: Survival) -> Floats:

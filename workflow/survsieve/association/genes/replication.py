@@ -1,0 +1,30 @@
+"""The top genes of the training samples, in samples that had no say in their choice."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from survsieve.association.genes.scan import gene_effects
+from survsieve.data import Bools, Dataset
+
+LEAST_GENES = 50
+
+
+def replicate_genes(
+    data: Dataset, split: tuple[Bools, Bools], measured: Bools, symbols: NDArray[np.str_], fdr: float
+) -> pd.DataFrame:
+    """A row per measured gene that training found, or that is among its first LEAST_GENES; the strongest first.
+
+    The `test_` columns are the same model's in the test samples, per SD of their own, since platforms differ.
+    """
+    train = gene_effects(data.take(split[0]), symbols).assign(samples=split[0].sum())
+    ranked = train[measured & (train["z"] != 0)].sort_values("p_value", kind="stable")
+    top = ranked.head(max(LEAST_GENES, (ranked["q_value"] <= fdr).sum()))
+    top = top.assign(found=top["q_value"] <= fdr)
+    held_out = data.keep(top.index.to_numpy() if len(top) else np.array([0])).take(split[1])
+    test = gene_effects(held_out).head(len(top)).assign(samples=held_out.n)
+    table = pd.concat(
+        [top.reset_index(drop=True), test.drop(columns=["feature", "symbol"]).add_prefix("test_")], axis=1
+    )
+    same_sign = (table["z"] * table["test_z"] > 0).astype("boolean")
+    return table.assign(same_sign=same_sign.mask(table["test_effect"].isna() & (table["test_z"] == 0)))

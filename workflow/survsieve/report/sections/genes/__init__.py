@@ -1,0 +1,1 @@
+"""The sections on single genes, and the page of one."""
