@@ -5,7 +5,7 @@ from survsieve.config.preparation import SampleKeys
 from survsieve.io.tsv import read_table
 from survsieve.job import logged
 from survsieve.report.section import Section
-from survsieve.report.sections.cohort import add_components, add_preparation
+from survsieve.report.sections.cohort import add_components, add_normalization, add_preparation
 
 with logged(snakemake.log[0]):
     cohort, settings = (
@@ -14,6 +14,7 @@ with logged(snakemake.log[0]):
     )
     section = Section(snakemake.output.section, f"Cohort {snakemake.wildcards.cohort}")
     add_preparation(section, cohort.notes, read_table(snakemake.input.samples, ["sample", "reason"]))
+    add_normalization(section, cohort.preparation)
     scores, table = (
         read_table(snakemake.input.scores, ["sample"]),
         read_table(snakemake.input.table, ["column"]),

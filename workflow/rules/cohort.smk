@@ -13,7 +13,7 @@ rule list_cohort_fields:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(400),
+        mem_mb=reading_memory(1.2),
         runtime=minutes(5),
     params:
         settings=cohort_keys(SourceKeys),
@@ -35,7 +35,7 @@ rule write_expression:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(600, per_input_mb=6),
+        mem_mb=reading_memory(2.2),
         runtime=minutes(15),
     params:
         settings=cohort_keys(SourceKeys),
@@ -58,7 +58,7 @@ rule prepare_cohort:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(600, per_input_mb=9),
+        mem_mb=reading_memory(2.5),
         runtime=minutes(10),
     params:
         settings=cohort_keys(Preparation),

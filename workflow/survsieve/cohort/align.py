@@ -27,7 +27,8 @@ def require_unique_ids(ids: Iterable[str], where: str) -> None:
 
 def _as_r_writes(name: str) -> str:
     """As R's make.names, in lower case."""
-    return _PUNCTUATION.sub(".", name if name[:1].isalpha() else f"x{name}").casefold()
+    plain = name if name.replace(".", "").isalnum() else _PUNCTUATION.sub(".", name)
+    return (plain if name[:1].isalpha() else f"x{plain}").casefold()
 
 
 class Ids:
@@ -36,6 +37,7 @@ class Ids:
     def __init__(self, names: Iterable[str]) -> None:
         self.names = [name for name in dict.fromkeys(names) if name]
         self.exact = set(self.names)
+        self.lengths = {len(name) + step for name in self.names for step in (-1, 0, 1)}  # R may add an X
 
     @cached_property
     def spellings(self) -> list[dict[str, str]]:
@@ -52,7 +54,7 @@ class Ids:
         found = {cell: [cell] for cell in distinct if cell in self.exact}
         if len(found) == len(self.names):
             return found
-        left = [cell for cell in distinct if cell not in self.exact]
+        left = [cell for cell in distinct if cell not in self.exact and len(cell) in self.lengths]
         for spell, known in zip((str.casefold, _as_r_writes), self.spellings, strict=True):
             for spelled, cell in _unshared(left, list(map(spell, left))).items():
                 if spelled in known:
@@ -63,7 +65,7 @@ class Ids:
         """Of a patient's barcodes, those that agree longest with the sample's; failing that, the tumour's."""
         patients = defaultdict(list)
         for cell in cells:
-            if code := barcode(cell):
+            if cell[0] in "Tt" and (code := barcode(cell)):
                 patients[code.patient].append((code, cell))
         found = {}
         for name, own in self.barcodes.items():
@@ -160,9 +162,9 @@ def nothing_shared(columns: Sequence[IdColumn], samples: Ids, where: str) -> str
         return SequenceMatcher(None, pair[1].casefold()[:80], pair[2].casefold()[:80]).ratio()
 
     # A few cells of each column show which holds the ids; then one sample is sought in all of it.
-    few = samples.names[:3] or [""]
-    pairs = ((one, cell, name) for one in columns[:300] for cell in one.cells.iloc[:3] for name in few)
-    column, _, name = max(pairs, key=lambda pair: likeness(pair) + 0.2 * is_id_name(pair[0].name))
+    few = samples.names[:2] or [""]
+    pairs = ((one, cell, name) for one in columns[:300] for cell in one.cells.iloc[:50] for name in few)
+    column, _, name = max(pairs, key=lambda pair: likeness(pair) + 0.3 * is_id_name(pair[0].name))
     _, cell, _ = max(((column, cell, name) for cell in column.cells.iloc[:20_000]), key=likeness)
     return (
         f"no sample id is in both tables. The nearest pair is {cell!r}, under {column.name!r} in {where}, and "

@@ -34,10 +34,10 @@ def prepare_cohort(settings: Preparation, files: Files) -> tuple[PreparedCohort,
     if settings.embedded and not (settings.time or settings.outcome):
         settings = settings.model_copy(update=_EMBEDDED_OUTCOME)
     source = open_source(settings, files)
+    tables = source.require_tables()
     found = load_values(source)
     values = found.values
     _require_no_outcome_among(values.index, settings)
-    tables = source.require_tables()
     # Beside a source's own fields, id_column has already done its work.
     id_column = None if source.fields is not None and source.users_tables else settings.id_column
     if settings.features:

@@ -21,6 +21,7 @@ MOST_FEATURES = 2000
 LEAST_FEATURES = 10
 LEAST_SAMPLES = 8
 NEAR_IDENTICAL = 0.35  # closeness
+LIKE = 0.75
 STANDS_OUT = 0.9
 _REFERENCE_NEIGHBOUR = 4
 _PAIRS = 40_000_000  # a larger cohort is searched from a sample of its rows
@@ -120,13 +121,15 @@ def shared_profiles(own: Floats, other: Floats) -> tuple[Neighbours, Bools]:
     rows = _spread(len(own), max(500, _PAIRS // len(own)))
     usual = float(np.quantile(_neighbours(known[rows], known, rows).closeness, 0.005))
     found = _neighbours(sought, known)
-    same = found.closeness < min(0.75, 0.8 * usual)
-    if len(other) >= LEAST_SAMPLES:  # a few samples standardize poorly
-        return found, same | (found.closeness < 0.02)
-    raw = np.array(
-        [np.allclose(own[row], values, atol=0.01) for row, values in zip(found.nearest, other, strict=True)]
-    )
-    return found, same | raw
+    same = found.closeness < min(LIKE, 0.8 * usual)
+    if same.mean() < 0.05:  # a few unrelated samples come this close, such as two of a rare subtype
+        same &= found.closeness < 0.2
+    # Equal values need no standardizing, which a few samples do poorly. Equal mutations can be chance.
+    copies = [
+        np.allclose(own[row], values, rtol=0, atol=0.006) and len(np.unique(values.round(1))) > 5
+        for row, values in zip(found.nearest, other, strict=True)
+    ]
+    return found, same | np.array(copies)
 
 
 def shared_ids(own: Sequence[str], other: Sequence[str]) -> Bools:
@@ -155,10 +158,14 @@ def shared_patients(own: PreparedCohort, other: PreparedCohort) -> Bools:
     columns = columns[_most_variable(own.data.X, columns)]
     values = gather(other.data.X, [sources[column] for column in columns])[0]
     found, same = shared_profiles(own.data.X[:, columns], values)
-    return shared | same | _beyond_chance(own.data, other.data, found.nearest, found.closeness < STANDS_OUT)
+    for closeness, level in ((STANDS_OUT, 1e-4), (LIKE, 0.01)):
+        same |= _beyond_chance(own.data, other.data, found.nearest, found.closeness < closeness, level)
+    return shared | same
 
 
-def _beyond_chance(own: Dataset, other: Dataset, partners: Ints, candidates: Bools) -> Bools:
+def _beyond_chance(
+    own: Dataset, other: Dataset, partners: Ints, candidates: Bools, level: float = 1e-4
+) -> Bools:
     """The `candidates` of `other` with their partner's outcome, in any unit of time, if those are too many."""
     best = np.zeros(other.n, bool)
     for factor in {unit**power for unit in _TIME_UNITS for power in (1, -1)}:
@@ -167,6 +174,6 @@ def _beyond_chance(own: Dataset, other: Dataset, partners: Ints, candidates: Boo
         ordered = np.sort(own.y)
         alike = np.searchsorted(ordered, y + slack, "right") - np.searchsorted(ordered, y - slack, "left")
         expected = alike[candidates].sum() / own.n
-        if agree.sum() > max(best.sum(), 1.5 * expected) and pdtrc(agree.sum() - 1, expected) < 1e-4:
+        if agree.sum() > max(best.sum(), 1.5 * expected) and pdtrc(agree.sum() - 1, expected) < level:
             best = agree
     return best

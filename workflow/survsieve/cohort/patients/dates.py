@@ -9,6 +9,7 @@ from survsieve.errors import InputError
 
 _PLAIN = ("%Y-%m-%d", "%Y%m%d", "%d-%b-%Y", "%d-%B-%Y", "%b-%d-%Y", "%B-%d-%Y", "%d%b%Y", "%d-%b-%y")
 _DAY_FIRST, _MONTH_FIRST = ("%d-%m-%Y", "%d-%m-%y"), ("%m-%d-%Y", "%m-%d-%y")
+_WRITTEN_DATE = r"\d{1,4}([-/.])\d\d?\1\d{1,4}( |T|$)|(\d\d?[- ]?[A-Za-z]{3,9}|[A-Za-z]{3,9} \d\d?,)[- ]?\d\d"
 _SPREADSHEET_DAYS = (10_000, 60_000)  # 1927 to 2064
 _SPREADSHEET_1970 = 25_569
 
@@ -53,7 +54,7 @@ def look_like_dates(cells: pd.Series, may_be_ages: bool) -> bool:
     """Follow-up starts near 0; calendar years and the day counts of spreadsheets do not."""
     if (cells := cells.dropna()).empty:
         return False
-    if cells.str.match(r"\d{1,4}([-/.])\w{1,9}\1\d{1,4}( |T|$)(?<!\.\d\d\d)").mean() > 0.5:
+    if cells.str.match(_WRITTEN_DATE).mean() > 0.5:
         return True
     values = pd.to_numeric(cells, errors="coerce").dropna()
     if values.empty:

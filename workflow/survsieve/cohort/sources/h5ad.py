@@ -23,31 +23,34 @@ def _as_text(frame: pd.DataFrame, index: str) -> pd.DataFrame:
 
 
 class H5ad(Source):
-    @cached_property
-    def _stored(self) -> Any:
-        """With X left on disk."""
+    def _element(self, name: str) -> Any:
         file = self.files["expression"]
         try:
             import anndata
+            import h5py
         except ImportError:
             raise InputError(f"reading {file} needs anndata: install survsieve[h5ad]") from None
         try:
-            return anndata.read_h5ad(file, backed="r")
+            with h5py.File(file) as stored:
+                return anndata.io.read_elem(stored[name]) if name in stored else None
         except (OSError, KeyError, TypeError, ValueError) as error:
             raise InputError(f"{file} is not a readable .h5ad file ({error})") from None
 
     @cached_property
     def fields(self) -> pd.DataFrame:
-        return _as_text(self._stored.obs, "obs_names")
+        if not isinstance(obs := self._element("obs"), pd.DataFrame):
+            raise InputError(
+                f"{self.files['expression']} is an HDF5 file, but has no obs as AnnData writes it"
+            )
+        return _as_text(obs, "obs_names")
 
     def read(self) -> Measurements:
-        stored, file = self._stored, self.files["expression"]
-        require_values(stored.n_obs * stored.n_vars, file)
-        if "X" not in stored.file or not stored.n_obs * stored.n_vars:
+        file, samples, var = self.files["expression"], len(self.fields), self._element("var")
+        require_values(samples * len(var), file)
+        if (matrix := self._element("X")) is None or not samples * len(var):
             raise InputError(f"{file} has no values in X; copy the layer that you want there")
-        matrix = stored.X[:]
         matrix = np.asarray(matrix.toarray() if hasattr(matrix, "toarray") else matrix, np.float64)
-        labels = _as_text(stored.var, "var_names").rename(
+        labels = _as_text(var, "var_names").rename(
             columns={"feature_name": "symbol", "gene_symbols": "symbol"}
         )
         ids, symbols, accessions, _ = read_labels(labels)

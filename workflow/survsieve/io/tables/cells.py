@@ -14,7 +14,7 @@ import pyarrow.parquet as pq
 from survsieve.errors import InputError
 from survsieve.io.files import first_bytes, is_web_page, opened, require_size
 from survsieve.io.tables.numbers import decimal_mark, is_grouped, is_number, to_numbers
-from survsieve.io.tables.workbooks import read_sheet
+from survsieve.io.tables.workbooks import MAX_CELLS, read_sheet
 from survsieve.io.tsv import from_text
 
 DELIMITERS = ("\t", ";", ",", "|", " ")
@@ -39,7 +39,7 @@ def file_format(file: str | Path) -> str:
 
 def split(lines: Iterable[str], delimiter: str) -> list[Row]:
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    return [[cell.strip() for cell in row] for row in reader]
+    return [list(map(str.strip, row)) for row in reader]
 
 
 def find_delimiter(lines: Sequence[str]) -> str:
@@ -126,11 +126,21 @@ def ragged(file: str | Path, line: int, cells: int, width: int) -> InputError:
     )
 
 
+def _require_cells(count: int, file: str | Path) -> None:
+    if count > MAX_CELLS:
+        raise InputError(
+            f"{file} has more than the limit of {MAX_CELLS:,} cells for a table of text; "
+            "keep only the rows and columns that you need"
+        )
+
+
 def read_cells(file: str | Path, sheet: str | None = None) -> tuple[Row, list[Row], str, str]:
     """The header, the rows that are not blank, and the delimiter or the sheet's name."""
     kind, delimiter, sheet_name = file_format(file), "", ""
     require_size(Path(file).stat().st_size, MAX_TABLE_BYTES, file)
     if kind == "parquet":
+        with parquet_file(file) as stored:
+            _require_cells(stored.metadata.num_rows * stored.metadata.num_columns, file)
         frame = read_parquet(file)
         return list(frame.columns), text_rows(frame), "", ""
     if kind == "workbook":
@@ -142,6 +152,7 @@ def read_cells(file: str | Path, sheet: str | None = None) -> tuple[Row, list[Ro
             require_size(len(content), MAX_TABLE_BYTES, file)
             lines = io.StringIO(content.decode("utf-8-sig"), newline=None).readlines()
             delimiter = find_delimiter(lines[:HEAD_LINES])
+            _require_cells(content.count(delimiter.encode()), file)
             rows = split(lines, delimiter)
     start, header = find_header(rows, file)
     body = []
@@ -169,13 +180,16 @@ def read_table_and_sheet(file: str | Path, sheet: str | None) -> tuple[pd.DataFr
 
 def with_decimal_points(table: pd.DataFrame, delimiter: str, file: str | Path) -> pd.DataFrame:
     """A table of text without its blank columns, and with a name for every other."""
-    header, columns = (
-        list(table.columns),
-        [list(map(from_text, cells.tolist())) for _, cells in table.items()],
-    )
-    european = any(decimal_mark(column, delimiter) == "," for column in columns)
-    for name, column in zip(header, columns, strict=True):
-        if decimal_mark(column, delimiter) == "," or (european and delimiter == ";"):
+    header, columns = list(table.columns), [cells.tolist() for _, cells in table.items()]
+    with_commas = []
+    for column in columns:
+        text = "".join(column)  # most columns need no look at each cell
+        if "'" in text:
+            column[:] = map({cell: from_text(cell) for cell in set(column)}.__getitem__, column)
+        with_commas.append("," in text and decimal_mark(set(column), delimiter) == ",")
+    european = any(with_commas)
+    for name, column, has_commas in zip(header, columns, with_commas, strict=True):
+        if has_commas or (european and delimiter == ";"):
             column[:] = _with_points(column)
         elif (european or delimiter == ";") and (cell := _ambiguous_point(column)):
             raise InputError(

@@ -12,10 +12,13 @@ import pyarrow.compute as pc
 
 from survsieve.data import Floats, Ints
 from survsieve.errors import InputError
-from survsieve.io.files import MAX_VALUES, require_values
+from survsieve.io.files import MAX_VALUES, blocks, opened, require_values
+from survsieve.io.sizes import estimate_values
 from survsieve.io.tables.cells import Row, ragged, split
 from survsieve.io.tables.mutations import Calls
 from survsieve.io.tables.numbers import not_a_number, to_numbers
+
+_COUNTED_FROM_BYTES = 200 * 10**6
 
 
 @dataclass(frozen=True)
@@ -41,22 +44,30 @@ def read_body(
 ) -> tuple[Row, Floats]:
     """The label cells, row after row, and the numbers of every line that is not blank."""
     width = len(layout.numbers)
-    # Room that is never written to takes no memory, and most files spend more than two bytes on a value.
-    store = np.empty((min(Path(file).stat().st_size // 2, MAX_VALUES) // width, width))
-    labels: Row = []
-    rows = 0
+    store, labels, rows = np.empty((_rows_to_reserve(file, first_line, width), width)), list[str](), 0
     for block in body:
         lines = block.count(b"\n")
         require_values((rows + lines) * width, file)
         if rows + lines > len(store):
-            full, store = store, np.empty((2 * (rows + lines), width))
-            store[:rows] = full[:rows]
-            del full
+            store.resize((rows + lines + len(store) // 4, width), refcheck=False)
         names, filled = _read_block(block, layout, store[rows : rows + lines], first_line, file)
         labels += names
         rows += filled
         first_line += lines
     return labels, store[:rows]
+
+
+def _rows_to_reserve(file: str | Path, first_line: int, width: int) -> int:
+    """Where a file could be past the limit, its lines are counted first, so that it is refused and never parsed."""
+    size = Path(file).stat().st_size
+    if (values := estimate_values(file)) < MAX_VALUES / 10 and size < _COUNTED_FROM_BYTES:
+        return values // width
+    lines = 1 - first_line
+    with opened(file) as stream:
+        for block in blocks(stream, file):
+            lines += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
+            require_values((lines - 1) * width, file)
+    return max(lines, 0) + 1
 
 
 def _read_block(

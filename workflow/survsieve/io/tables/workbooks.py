@@ -11,7 +11,7 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, Shee
 from survsieve.errors import InputError
 from survsieve.io.files import listed, opened
 
-MAX_CELLS = 10_000_000  # in the rectangle that a sheet's values span
+MAX_CELLS = 10_000_000  # of a table held cell by cell; in a sheet, of the rectangle that its values span
 MAX_SHEET_BYTES = 500 * 10**6  # unpacked
 _CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]+)(\d+)"[^>]*(?<!/)>')
 

@@ -8,24 +8,43 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from survsieve.cohort.components import FLAGGED_R2, MOST_VARIABLE
+from survsieve.cohort.counts import MIN_SHARE, PRIOR_COUNT
 from survsieve.config.preparation import SampleKeys
 from survsieve.data.covariates import folded
 from survsieve.report.figures.style import panels
 from survsieve.report.section import Section
 
 _MOST_COLUMNS = 15
+_NOTES_PER_PARAGRAPH = 4
 _GROUP_COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#000000")
 
 
 def add_preparation(section: Section, notes: Sequence[str], samples: pd.DataFrame) -> None:
     section.heading("Samples and features")
-    section.text(" ".join(notes))
+    for start in range(0, len(notes), _NOTES_PER_PARAGRAPH):
+        section.text(" ".join(notes[start : start + _NOTES_PER_PARAGRAPH]))
     excluded = samples.loc[~samples["included"], ["sample", "reason"]]
+    # A clinical table often covers more patients than were measured, and that loses nothing.
+    unmeasured = excluded["reason"] == "not in the expression table"
     if len(excluded):
+        excluded = pd.concat([excluded[~unmeasured], excluded[unmeasured]])
         section.table(excluded, f"Excluded samples ({len(excluded):,}).", folded=len(excluded) > 10)
-    if 5 * excluded["reason"].astype(str).str.contains("^not in the|missing$").sum() > len(samples):
-        section.finding(
-            f"{len(excluded):,} of {len(samples):,} samples were excluded; samples.tsv gives the reasons."
+    lost = excluded["reason"].astype(str).str.contains("^not in the clinical|missing$|^entry").sum()
+    if 5 * lost > (measured := len(samples) - unmeasured.sum()):
+        section.warning(
+            f"{lost:,} of the {measured:,} measured samples were left out because their clinical data or values "
+            "are incomplete. The results hold for the others; samples.tsv gives each reason."
+        )
+
+
+def add_normalization(section: Section, preparation: Mapping[str, Any]) -> None:
+    if preparation.get("scale") == "counts":
+        section.methods(
+            f"Read counts were filtered by the rule of edgeR's filterByExpr (min.prop {MIN_SHARE}), scaled by the "
+            "trimmed mean of M-values {tmm}, and expressed as log2 counts per million with a prior count of "
+            f"{PRIOR_COUNT}.",
+            tmm="Robinson MD, Oshlack A (2010). A scaling normalization method for differential expression analysis "
+            "of RNA-seq data. Genome Biol 11:R25. doi:10.1186/gb-2010-11-3-r25",
         )
 
 
