@@ -58,8 +58,9 @@ if __name__ == "__main__":
         ]:
             ends = pd.Series([run(rng, share, correlation, keys) for _ in range(runs)])
             listed = (ends == "listed").mean()
+            error, how = np.sqrt(listed * (1 - listed) / runs), "declared" if keys else "undeclared"
             print(
-                f"{share:.0%} twice, r = {correlation}, {'declared' if keys else 'undeclared'}: stopped "
-                f"{(ends == 'stopped').mean():.2f}, a list in {listed:.2f} ± {np.sqrt(listed * (1 - listed) / runs):.2f}",
+                f"{share:.0%} twice, r = {correlation}, {how}: stopped {(ends == 'stopped').mean():.2f}, "
+                f"a list in {listed:.2f} ± {error:.2f}",
                 flush=True,
             )
