@@ -8,12 +8,13 @@ import numpy as np
 from survsieve.data import Dataset, Floats, Ints
 from survsieve.data.adjustment import Adjustment, stratum_means
 
-AROUND_GENE = (0.7, 0.5, 0.35)  # least correlations with the gene
+AROUND_GENE = (0.7, 0.5, 0.35, 0.25)  # least correlations with the gene
 AROUND_MEAN = (
     0.7,
     0.5,
-)  # and with the mean of the broadest of those groups, which is less noisy than the gene
-ALONE, BROADEST, LEVELS = 0, len(AROUND_GENE), 1 + len(AROUND_GENE) + len(AROUND_MEAN)
+)  # and with the mean of the broad one of those groups, which is less noisy than the gene
+ALONE, BROAD, BROADEST = 0, 3, 4  # levels: the gene, then the groups around it, then those around the mean
+LEVELS = 1 + len(AROUND_GENE) + len(AROUND_MEAN)
 VALUES_AT_ONCE = 2**19
 KEPT_VALUES = 2**24  # of the means of groups that were formed before
 
@@ -54,7 +55,7 @@ class Groups:
         if new := [gene for gene in genes if gene not in self._formed]:
             alone = self.genes[:, new]
             near, near_sizes = self._means(alone, AROUND_GENE)
-            core, core_sizes = self._means(_unit(near[:, :, -1]), AROUND_MEAN)
+            core, core_sizes = self._means(_unit(near[:, :, BROAD - 1]), AROUND_MEAN)
             means = np.concatenate([alone[:, :, None], near, core], axis=2)
             sizes = np.column_stack([np.ones(len(new)), near_sizes, core_sizes])
             self._formed |= {gene: (means[:, k], sizes[k]) for k, gene in enumerate(new)}
@@ -68,7 +69,7 @@ class Groups:
         """Their columns, and the signs with which they enter the mean."""
         if group.level == ALONE:
             return np.array([group.gene]), np.ones(1)
-        centre = self.mean(Group(group.gene, ALONE if group.level <= BROADEST else BROADEST))
+        centre = self.mean(Group(group.gene, ALONE if group.level <= BROADEST else BROAD))
         correlations = _unit(centre[:, None])[:, 0] @ self.genes
         least = max([*AROUND_GENE, *AROUND_MEAN][group.level - 1], self._chance)
         columns = np.flatnonzero(np.abs(correlations) >= least - 1e-5)

@@ -15,6 +15,7 @@ MOST_SIGNALS = 10
 STRONGEST, BEST_CONNECTED = 20, 5  # genes around which groups are tried
 MOST_ALIKE = 0.7  # the correlation of two signals' scores
 SWEEPS = 2
+LARGE = 100  # members, beyond which a group is no likelier for being larger
 UNCANCELLED, CLEAR_Z = (
     0.6,
     3.5,
@@ -82,7 +83,7 @@ class Search:
         means, sizes = self.groups.around(genes)
         tried = null.standardize(means[self.rows])
         # Twice the log posterior odds: any of a group's members could have led to it.
-        evidence = (tried.z * tried.damping) ** 2 + 2 * np.log(np.maximum(sizes, 1))
+        evidence = (tried.z * tried.damping) ** 2 + 2 * np.log(np.clip(sizes, 1, LARGE))
         rivals = self.scores(others)
         bound = MOST_ALIKE * np.outer(np.linalg.norm(rivals, axis=0), np.linalg.norm(means, axis=0))
         usable = (tried.z != 0) & (np.abs(rivals.T @ means) <= bound).all(axis=0)
