@@ -80,3 +80,32 @@ rule replicate_signals:
         code=code_of("signals/replicate_signals"),
     script:
         "../../scripts/signals/replicate_signals.py"
+
+
+rule draw_signals:
+    input:
+        signals="results/cohorts/{cohort}/signals.tsv",
+        genes="results/cohorts/{cohort}/signal_genes.tsv",
+        curves="results/cohorts/{cohort}/signals/curves.tsv",
+        heat="results/cohorts/{cohort}/signals/heat_map.tsv",
+        facts="results/cohorts/{cohort}/signals/signals.json",
+        replications=signal_replications("signals.tsv"),
+        replication_curves=signal_replications("curves.tsv"),
+        sets=with_gene_sets("gene_sets.tsv"),
+        set_facts=with_gene_sets("signals/gene_sets.json"),
+    output:
+        section=figures("results/figures/cohorts/{cohort}/signals", "Cohort {cohort}"),
+    log:
+        "logs/figures/cohorts/{cohort}/signals.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory(500, per_input_mb=4),
+        runtime=minutes(5),
+    params:
+        family=lambda w: COHORTS[w.cohort].family,
+        fdr=lambda w: COHORTS[w.cohort].fdr,
+        schemes=signal_schemes,
+        code=code_of("signals/draw_signals"),
+    script:
+        "../../scripts/signals/draw_signals.py"

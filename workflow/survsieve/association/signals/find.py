@@ -1,7 +1,7 @@
 """From a data set to its signals."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from survsieve.association.null import NullModel
 from survsieve.association.signals.groups import Group, Groups
 from survsieve.association.signals.out_of_sample import FOLDS, CrossFit, cross_fit, effects
-from survsieve.association.signals.search import Search, least_draws
+from survsieve.association.signals.search import MOST_SIGNALS, Search, least_draws
 from survsieve.data import Dataset, Floats, Ints, finite_matrix
 from survsieve.data.adjustment import stratum_means
 from survsieve.errors import InputError
@@ -53,6 +53,7 @@ class Signals:
     names: NDArray[np.str_] | None
     estimates: dict[str, Floats] = field(default_factory=dict)  # out of sample; columns of `table`
     cross_fit: CrossFit | None = None
+    at_limit: bool = False  # the search stopped at its limit, so there may be more
 
     def __len__(self) -> int:
         return len(self.signals)
@@ -132,13 +133,14 @@ def find_signals(data: Dataset, alpha: float, seed: int, estimate: bool = True) 
         signals = tuple(
             _describe(data, groups, z, *own) for own in zip(chosen, signs, p_values, strict=False)
         )
+        found = Signals(signals, p_value, data.p, data.features, at_limit=len(model) == MOST_SIGNALS)
         if not estimate:
-            return Signals(signals, p_value, data.p, data.features)
-        if data.outcome.information < FOLDS:
-            return Signals(signals, p_value, data.p, data.features, _no_estimates(data, len(signals)))
+            return found
+        if not signals or data.outcome.information < FOLDS:
+            return replace(found, estimates=_no_estimates(data, len(signals)))
         held_out = cross_fit(data, groups, search.scores(chosen) * signs, len(model), seed)
         estimates = effects(data, held_out.scores) | {"found_again": held_out.found_again}
-        return Signals(signals, p_value, data.p, data.features, estimates, held_out)
+        return replace(found, estimates=estimates, cross_fit=held_out)
 
 
 def _no_estimates(data: Dataset, count: int) -> dict[str, Floats]:
