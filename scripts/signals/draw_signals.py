@@ -17,7 +17,9 @@ with logged(snakemake.log[0]):
     tables = {name: read_table(files[name], TEXT) for name in ("signals", "genes", "curves", "heat")}
     found = Found(**tables, labels=FAMILIES[params.family].labels, **read_json(files.facts))
     add_signals(section, found)
-    for rerun, *own in zip(params.schemes.values(), files.replications, files.replication_curves, strict=True):
+    for rerun, *own in zip(
+        params.schemes.values(), files.replications, files.replication_curves, strict=True
+    ):
         add_replication(section, found, Rerun.model_validate_json(rerun), *(read_table(f, TEXT) for f in own))
     if files.sets:
         add_gene_sets(section, read_table(files.sets[0], TEXT), params.fdr, **read_json(files.set_facts[0]))

@@ -15,6 +15,11 @@ with logged(snakemake.log[0]):
     found = find_signals(cohort.data, snakemake.params.alpha, snakemake.params.seed)
     for name, table in signal_tables(cohort, found, sets).items():
         write_table(snakemake.output[name], table)
-    facts = {"p_value": found.p_value, "alpha": snakemake.params.alpha, "folds": FOLDS, "at_limit": found.at_limit}
+    facts = {
+        "p_value": found.p_value,
+        "alpha": snakemake.params.alpha,
+        "folds": FOLDS,
+        "at_limit": found.at_limit,
+    }
     facts |= {"adjusted": bool(cohort.data.adjust.size), "time_unit": cohort.time_unit}
     write_json(snakemake.output.facts, facts)

@@ -1,22 +1,9 @@
 import numpy as np
 import pytest
 
+from outcome_draws import FAMILIES, draw
 from survsieve.association.null import NullModel, global_p_value
-from survsieve.data import make_dataset, survival_array
-
-FAMILIES = ("cox", "binomial", "gaussian")
-
-
-def draw(family, predictor, generator):
-    n = len(predictor)
-    if family == "cox":
-        time, end = generator.exponential(size=(2, n)) / [np.exp(predictor), np.ones(n)]
-        return survival_array(time < end, np.minimum(time, end))
-    return (
-        predictor + generator.normal(size=n)
-        if family == "gaussian"
-        else predictor > generator.logistic(size=n)
-    )
+from survsieve.data import make_dataset
 
 
 @pytest.mark.parametrize("family", FAMILIES)

@@ -35,7 +35,7 @@ class NullModel:
         self.predictor, self.residuals = _fit(data)
         self.blocks = _blocks(data.strata, [self.predictor, getattr(data.outcome, "entry", None)])
         spread = _spread(self.residuals, self.predictor, data.strata, self.blocks)
-        exact = 1e-9 * (np.ptp(data.y) if data.outcome.has_variance else 1.0)
+        exact = 1e-9 * ((data.outcome.has_variance and np.ptp(data.y)) or 1.0)
         informative = spread > exact
         self.spread = np.where(informative, spread, 0.0) / max(spread.max(), exact)
         self._strata = _unit_indicators(data.strata, self.spread)

@@ -15,6 +15,10 @@ AROUND_MEAN = (
 )  # and with the mean of the broad one of those groups, which is less noisy than the gene
 ALONE, BROAD, BROADEST = 0, 3, 4  # levels: the gene, then the groups around it, then those around the mean
 LEVELS = 1 + len(AROUND_GENE) + len(AROUND_MEAN)
+WHOLE, SAME_MEAN = (
+    LEVELS - 1,
+    0.97,
+)  # the level that best holds a whole programme, and a correlation with its mean
 VALUES_AT_ONCE = 2**19
 KEPT_VALUES = 2**24  # of the means of groups that were formed before
 
@@ -64,6 +68,13 @@ class Groups:
 
     def mean(self, group: Group) -> Floats:
         return self.around([group.gene])[0][:, group.level]
+
+    def completed(self, group: Group) -> Group:
+        """A part of a programme can fit a little better than the whole, by chance. The whole names more genes."""
+        means, sizes = self.around([group.gene])
+        own, whole = _unit(means[:, [group.level, WHOLE]]).T
+        is_part = group.level != ALONE and sizes[WHOLE] > sizes[group.level] and own @ whole >= SAME_MEAN
+        return Group(group.gene, WHOLE) if is_part else group
 
     def members(self, group: Group) -> tuple[Ints, Floats]:
         """Their columns, and the signs with which they enter the mean."""

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from survsieve.association.null import LEAST_DRAWS, NullModel
-from survsieve.association.signals.groups import ALONE, BROADEST, LEVELS, Group, Groups
+from survsieve.association.signals.groups import ALONE, BROADEST, LEVELS, WHOLE, Group, Groups
 from survsieve.data import Bools, Dataset, Floats
 from survsieve.seeds import stream
 
@@ -70,7 +70,7 @@ class Search:
         columns = []
         for signal in signals:
             sizes = self.groups.around([signal.gene])[1]
-            levels = {sizes[level]: level for level in (LEVELS - 1, BROADEST, ALONE) if sizes[level]}
+            levels = {sizes[level]: level for level in (WHOLE, BROADEST, ALONE) if sizes[level]}
             columns += [Group(signal.gene, level) for level in {*levels.values(), signal.level}]
         return columns
 
@@ -90,7 +90,7 @@ class Search:
         if not usable.any():
             return holder
         winner = int(np.argmax(usable & (evidence >= evidence[usable].max() * (1 - 1e-4))))
-        return Group(genes[winner // LEVELS], winner % LEVELS)
+        return self.groups.completed(Group(genes[winner // LEVELS], winner % LEVELS))
 
     def _promising(self, null: NullModel, given: Sequence[Group]) -> list[int]:
         """Genes with a large z, and genes whose neighbours have one."""

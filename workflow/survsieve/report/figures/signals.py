@@ -40,7 +40,9 @@ def gene_sets_figure(sets: pd.DataFrame, fdr: float) -> Figure:
     heights, evidence = np.arange(len(sets)), -np.log10(sets["q_value"].clip(lower=1e-300).to_numpy())
     for direction in sorted(sets["direction"].unique()):
         own = (sets["direction"] == direction).to_numpy()
-        colour = {"higher": GROUP_COLOURS["high"], "lower": GROUP_COLOURS["low"]}.get(direction.split()[0], "#999999")
+        colour = {"higher": GROUP_COLOURS["high"], "lower": GROUP_COLOURS["low"]}.get(
+            direction.split()[0], "#999999"
+        )
         axes.barh(heights[own], evidence[own], height=0.7, color=colour, label=direction)
     axes.axvline(-np.log10(fdr), **REFERENCE)
     axes.set_yticks(heights, map(_label, sets["set"]), fontsize="small")

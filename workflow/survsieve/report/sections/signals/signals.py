@@ -14,7 +14,10 @@ from survsieve.report.sections.genes.words import counted, estimate_texts, joine
 
 NAMED_SIGNALS, NAMED_GENES, DRAWN_SIGNALS = 3, 3, 6
 HALVES = {"low score": GROUP_COLOURS["low"], "high score": GROUP_COLOURS["high"]}
-BESAG = "Besag J, Clifford P (1991). Sequential Monte Carlo p-values. Biometrika 78:301-304. doi:10.1093/biomet/78.2.301"
+BESAG = (
+    "Besag J, Clifford P (1991). Sequential Monte Carlo p-values. Biometrika 78:301-304. "
+    "doi:10.1093/biomet/78.2.301"
+)
 
 
 @dataclass(frozen=True)
@@ -60,9 +63,14 @@ def add_signals(section: Section, found: Found) -> None:
     if "gene_sets" in signals:
         shown["rich in (genes)"] = signals["gene_sets"]
     shown["P"] = signals["p_value"].map(p_text)
-    again = ["" if pd.isna(share) else f"{share * found.folds:.0f} of {found.folds}" for share in signals["found_again"]]
+    again = [
+        "" if pd.isna(share) else f"{share * found.folds:.0f} of {found.folds}"
+        for share in signals["found_again"]
+    ]
     section.table(
-        pd.DataFrame(shown).assign(**{_estimate_title(labels): estimate_texts(signals, labels), "found again": again}),
+        pd.DataFrame(shown).assign(
+            **{_estimate_title(labels): estimate_texts(signals, labels), "found again": again}
+        ),
         "P is the evidence for at least that many signals, and allows for the search among all genes. Each estimate "
         "is per standard deviation of the score, in one model with the other signals, and out of sample: the search "
         f"was repeated {found.folds} times, each time without the samples that it then scored. The last column counts "
@@ -116,7 +124,9 @@ def _clear(signals: pd.DataFrame) -> pd.Series:
     return (signals["effect"] > 0) & (signals["effect_p_value"] < 0.05)
 
 
-def _add_curves(section: Section, curves: pd.DataFrame, signals: pd.DataFrame, unit: str, name: str, who: str) -> None:
+def _add_curves(
+    section: Section, curves: pd.DataFrame, signals: pd.DataFrame, unit: str, name: str, who: str
+) -> None:
     if curves.empty:
         return
     titles = {
@@ -132,9 +142,14 @@ def _add_curves(section: Section, curves: pd.DataFrame, signals: pd.DataFrame, u
     )
 
 
-def add_replication(section: Section, found: Found, rerun: Rerun, signals: pd.DataFrame, curves: pd.DataFrame) -> None:
+def add_replication(
+    section: Section, found: Found, rerun: Rerun, signals: pd.DataFrame, curves: pd.DataFrame
+) -> None:
     if rerun.holdout:
-        place, name = f"the held-out samples ({rerun.holdout.column}: {', '.join(rerun.holdout.value)})", "holdout"
+        place, name = (
+            f"the held-out samples ({rerun.holdout.column}: {', '.join(rerun.holdout.value)})",
+            "holdout",
+        )
     else:
         place, name = f"cohort {rerun.external}", f"external_{rerun.external}"
     if signals.empty:
@@ -154,14 +169,17 @@ def add_replication(section: Section, found: Found, rerun: Rerun, signals: pd.Da
     shown = pd.DataFrame({"signal": signals["signal"], "lead genes": signals["lead_genes"]})
     shown["genes measured"] = [f"{a:,} of {b:,}" for a, b in signals[["measured", "size"]].to_numpy()]
     if rerun.holdout:
-        shown["above, most like"] = ["none" if pd.isna(own) else f"signal {own:.0f}" for own in signals["resembles"]]
+        shown["above, most like"] = [
+            "none" if pd.isna(own) else f"signal {own:.0f}" for own in signals["resembles"]
+        ]
     shown[_estimate_title(found.labels)] = estimate_texts(signals, found.labels)
     shown["P"] = ["" if pd.isna(own) else p_text(own) for own in signals["effect_p_value"]]
     section.table(
         shown,
         f"Estimates in these {signals['samples'].iloc[0]:,} samples, per standard deviation of the score there, in one "
         "model with the other signals."
-        + " The search was repeated without them, so these signals have numbers of their own." * bool(rerun.holdout),
+        + " The search was repeated without them, so these signals have numbers of their own."
+        * bool(rerun.holdout),
     )
     _add_curves(section, curves, signals, found.time_unit, f"signal_curves_{name}", f"in {place}")
 
