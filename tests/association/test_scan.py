@@ -8,7 +8,8 @@ from scipy import stats
 from association_examples import GENES, MODELS, dataset, patients
 from conftest import ROOT
 from survsieve.association.api import associate
-from survsieve.association.genes import newton, shrinkage
+from survsieve.association.genes import shrinkage
+from survsieve.association.genes.fitting import newton
 from survsieve.association.genes.interactions import interactions
 from survsieve.association.genes.scan import gene_effects, scan
 from survsieve.association.genes.store import PER_LEVEL, PER_SD, SEPARATES, UNTESTED

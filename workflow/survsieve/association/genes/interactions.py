@@ -15,7 +15,7 @@ from survsieve.data import Bools, Dataset
 from survsieve.data.covariates import Covariate, folded
 from survsieve.errors import InputError
 
-UNTREATED = {"0", "no", "n", "false", "none", "control", "placebo", "untreated", "observation", "standard"}
+UNTREATED = r"(0|n|false|none)$|(no|not|non|without|control|placebo|untreated|observation|standard)(\b|_)"
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Treatment:
                 "List any word that means unknown under missing"
             )
         numbers = pd.to_numeric(arms, errors="coerce").fillna(0)
-        reference = min(zip(~arms.isin(UNTREATED), numbers, arms, strict=True))[-1]
+        reference = min(zip(~arms.str.match(UNTREATED), numbers, arms, strict=True))[-1]
         treated, outcome = (arms != reference).to_numpy(bool), cohort.data.outcome.take(known)
         first, second = (str(values[known][treated == arm].iloc[0]).strip() for arm in (False, True))
         if (treated == outcome.event).all() or (treated != outcome.event).all():

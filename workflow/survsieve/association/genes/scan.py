@@ -8,13 +8,13 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.special import erfc, ndtri_exp
 
-from survsieve.association.genes.fits import GeneFits
-from survsieve.association.genes.least_squares import fit_least_squares
-from survsieve.association.genes.newton import fit_likelihoods
-from survsieve.association.genes.shapes import Shapes
+from survsieve.association.genes.fitting.fits import GeneFits
+from survsieve.association.genes.fitting.least_squares import fit_least_squares
+from survsieve.association.genes.fitting.newton import fit_likelihoods
+from survsieve.association.genes.fitting.shapes import Shapes
+from survsieve.association.genes.fitting.tails import q_values
 from survsieve.association.genes.shrinkage import shrink
 from survsieve.association.genes.store import PER_LEVEL, PER_SD, SEPARATES, UNTESTED, estimate_name
-from survsieve.association.genes.tails import q_values
 from survsieve.association.null import NullModel
 from survsieve.data import Bools, Dataset, Floats
 from survsieve.data.outcomes.outcome import Z95, Labels

@@ -44,7 +44,7 @@ def effect_axis(axes: Axes, labels: Labels, title: str) -> None:
         low, high = axes.get_xlim()
         steps = (1, 2, 5) if high < 200 * low else (1,)
         axes.xaxis.set_major_locator(
-            MaxNLocator(6, steps=[1, 2, 5, 10]) if high < 5 * low else LogLocator(subs=steps, numticks=8)
+            MaxNLocator(9, steps=[1, 2, 2.5, 5, 10]) if high < 5 * low else LogLocator(subs=steps, numticks=8)
         )
         axes.xaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
         axes.xaxis.set_minor_formatter(NullFormatter())
@@ -124,7 +124,7 @@ def forest_figure(
             range(len(table)),
             "D",
             color=GROUP_COLOURS["high"],
-            label="to expect in new patients",
+            label="shrunk for selection",
             zorder=3,
         )
     draw_forest(axes, table, short_names(table), labels, series or {"": "in this cohort"})

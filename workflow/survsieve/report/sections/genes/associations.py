@@ -174,7 +174,7 @@ def add_replication(
 ) -> None:
     holdout = rerun.holdout
     where = (
-        f"patients with {holdout.column} {' or '.join(holdout.value)}"
+        f"patients with {holdout.column} = {' or '.join(holdout.value)}"
         if holdout
         else f"cohort {rerun.external}"
     )

@@ -51,12 +51,12 @@ def gene_page(row: pd.DataFrame, profile: Profile, setting: Setting) -> Figure:
         )
     name = (
         f"{gene['symbol']} ({gene['feature']})"
-        if gene["symbol"] not in ("", gene["feature"])
-        else gene["feature"]
+        if gene["symbol"].casefold() not in ("", gene["feature"].casefold())
+        else gene["symbol"] or gene["feature"]
     )
     figure.suptitle(textwrap.shorten(name, 70), fontweight="bold")
     figure.supxlabel(
-        "\n".join(textwrap.wrap(_summary(row, setting), 110)), fontsize="medium", x=0.02, ha="left"
+        "\n".join(textwrap.wrap(_summary(row, setting), 102)), fontsize="medium", x=0.02, ha="left"
     )
     return figure
 

@@ -22,8 +22,8 @@ def add_treatment(
 ) -> None:
     setting, column, (reference, treated) = Setting(**facts["setting"]), facts["column"], facts["arms"]
     labels, unknown = setting.labels, setting.samples - reference["samples"] - treated["samples"]
-    series = {f"{arm}_": f"{column} {own['name']}" for arm, own in zip(ARMS, facts["arms"], strict=True)}
-    section.heading(f"Which genes change the effect of {column}")
+    series = {f"{arm}_": f"{column} = {own['name']}" for arm, own in zip(ARMS, facts["arms"], strict=True)}
+    section.heading("Which genes change the treatment's effect")
     section.text(f"{_verdict(genes, signals, column, fdr)} {CAVEAT}")
     if (genes["q_value"] <= fdr).any() or (signals["q_value"] <= fdr).any():
         section.finding(
@@ -34,7 +34,7 @@ def add_treatment(
         for own in facts["arms"]
     ]
     section.text(
-        f"The reference arm is {column} {reference['name']} ({sizes[0]}), and the other is {column} {treated['name']} "
+        f"The reference arm is {series['reference_']} ({sizes[0]}), and the other is {series['treated_']} "
         f"({sizes[1]}). {f'{unknown:,} patients whose arm is unknown are left out. ' * bool(unknown)}Each "
         f"model holds one gene, the arm and their product{given(setting)}. The interaction is the gene's "
         f"{estimate_words(labels)} in the other arm {'divided by' if labels.ratio else 'less'} that in the "
@@ -79,7 +79,10 @@ def _verdict(genes: pd.DataFrame, signals: pd.DataFrame, column: str, fdr: float
         if len(found):
             parts.append(f"{counted(len(found), kind, kind + 's')} ({'led by ' * (len(found) > 3)}{names})")
     which = joined(parts) or ("no gene or signal" if len(signals) else "no gene")
-    return f"At a false discovery rate of {100 * fdr:.3g}%, the effect of {which} differs between the arms of {column}."
+    return (
+        f"At a false discovery rate of {100 * fdr:.3g}%, the effect of {which} differs between the treatment arms "
+        f"({column})."
+    )
 
 
 def _table(rows: pd.DataFrame, kind: str, series: Mapping[str, str], setting: Setting) -> pd.DataFrame:

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from survsieve.association.genes.fits import GeneFits, by_arm
-from survsieve.association.genes.kernels import OFFSET, SLOPE, evaluate, make_work, pack
-from survsieve.association.genes.lanes import WIDTH, zeros
-from survsieve.association.genes.shapes import Shapes
-from survsieve.association.genes.sweep import plan_sweep
-from survsieve.association.genes.tails import likelihood_log_p
+from survsieve.association.genes.fitting.fits import GeneFits, by_arm
+from survsieve.association.genes.fitting.kernels import OFFSET, SLOPE, evaluate, make_work, pack
+from survsieve.association.genes.fitting.lanes import WIDTH, zeros
+from survsieve.association.genes.fitting.shapes import Shapes
+from survsieve.association.genes.fitting.sweep import plan_sweep
+from survsieve.association.genes.fitting.tails import likelihood_log_p
 from survsieve.data import Bools, Dataset, Floats
 from survsieve.data.adjustment import Adjustment
 

@@ -5,8 +5,8 @@ import math
 import numpy as np
 from scipy.special import log_ndtr, stdtr
 
-from survsieve.association.genes.fits import GeneFits, by_arm
-from survsieve.association.genes.shapes import Shapes
+from survsieve.association.genes.fitting.fits import GeneFits, by_arm
+from survsieve.association.genes.fitting.shapes import Shapes
 from survsieve.data import Bools, Dataset, Floats
 from survsieve.data.adjustment import VALUES_AT_ONCE, Adjustment
 from survsieve.selection.crt.saddlepoint import TABLE_WIDTH, tail_table

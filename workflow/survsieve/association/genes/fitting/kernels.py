@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numba.extending import register_jitable
 
-from survsieve.association.genes.lanes import (
+from survsieve.association.genes.fitting.lanes import (
     WIDTH,
     Lanes,
     clear,
@@ -24,7 +24,7 @@ from survsieve.association.genes.lanes import (
     store,
     zeros,
 )
-from survsieve.association.genes.sweep import DIES, LEAVES, Sweep
+from survsieve.association.genes.fitting.sweep import DIES, LEAVES, Sweep
 from survsieve.data import Floats, Ints
 from survsieve.jit import inner_kernel, kernel
 

@@ -1,0 +1,1 @@
+"""A model for each gene, fitted for thousands of genes at once."""
