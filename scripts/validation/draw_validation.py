@@ -16,7 +16,7 @@ with logged(snakemake.log[0]):
     methods, settings = load_methods(snakemake.params.methods), json.loads(snakemake.params.settings)
     for position, (name, rerun) in enumerate(json.loads(snakemake.params.schemes).items()):
         scores, calibration, curves = (
-            read_table(snakemake.input[kind][position], ["method"])
+            read_table(snakemake.input[kind][position], ["method", "time_unit"])
             for kind in ("scores", "calibration", "curves")
         )
         notes = Path(snakemake.input.notes[position]).read_text(encoding="utf-8").splitlines()

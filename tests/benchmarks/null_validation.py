@@ -47,7 +47,7 @@ for draw in progress(range(options.permutations), "permutations"):
         assessor, fits = Assessor(internal_splits(cohort, rerun, seed, ()), None, seed), {}
         for method in own:
             if method.fit.id not in fits:
-                fits[method.fit.id] = fit_reruns(cohort, rerun, method.fit, seed, range(rerun.count))
+                fits[method.fit.id] = fit_reruns(cohort, rerun, [method.fit], seed, range(rerun.count))[0]
             lists = lists_of(fits[method.fit.id], method)
             row = assessor.interval("c", assessor.headline(assessor.predictions(lists, "adjusters")))
             results.append(row | {"method": method.name, "genes": np.mean(list(map(len, lists)))})

@@ -17,12 +17,15 @@ risk <- predictRisk(specific, d, times, cause = 1, product.limit = FALSE)
 scores <- Score(list(risk), Hist(time, cause) ~ 1, d, times = times, cause = 1, null.model = FALSE, se.fit = FALSE)
 cox <- coxph(Surv(entry, time, cause == 1) ~ a + b, d, ties = "breslow")
 d$score <- predict(cox)
+d$state <- factor(d$cause)
+states <- coxph(Surv(entry, time, state) ~ a + b, d, id = seq_len(n), ties = "breslow")
 values <- list(
   versions = sapply(c("survival", "cmprsk", "riskRegression"), function(name) as.character(packageVersion(name))),
   data = d, times = times,
   late_curve = cbind(late$surv, late$lower, late$upper, late$n.risk),
   incidence = timepoints(cuminc(d$time, d$cause), times)$est[1, ], incidence_se = plain$std.err[, 2],
   late_incidence = both$pstate[, 2],
+  both_risk = t(summary(survfit(states, d[1:10, ]), times = times)$pstate[, , 2]),
   risk = risk, auc = scores$AUC$score$AUC, brier = scores$Brier$score$Brier,
   late_risk = 1 - t(summary(survfit(cox, d), times = times)$surv), late_c = concordance(cox)$concordance,
   proportional_p = cox.zph(coxph(Surv(entry, time, cause == 1) ~ score, d, ties = "breslow"))$table[1, "p"]

@@ -28,12 +28,20 @@ def test_noise_keeps_strata_and_adjusters_and_loses_the_genes(make_cohort, famil
 def test_true_genes_return_and_noise_rarely_finds_them(make_cohort):
     cohort, method = make_cohort(adjusted=True), parse_method("cv")
     reruns = {
-        kind: lists_of(fit_reruns(cohort, Rerun(kind=kind, count=8), method.fit, 1, range(8)), method)
+        kind: lists_of(fit_reruns(cohort, Rerun(kind=kind, count=8), [method.fit], 1, range(8))[0], method)
         for kind in ("repeats", "noise")
     }
     assert gene_columns([0, 1], reruns, {})["return_rate"] == [1, 1]
     assert len({tuple(genes) for genes in reruns["repeats"]}) > 1
     assert np.mean([0 in genes for genes in reruns["noise"]]) < 0.5
+
+
+def test_only_reruns_that_cannot_differ_are_skipped(make_cohort):
+    cohort, kinds = make_cohort(), [parse_method(name).fit for name in ("ebic", "cv")]
+    seeds, noise = (
+        fit_reruns(cohort, Rerun(kind=kind, count=3), kinds, 1, range(3)) for kind in ("repeats", "noise")
+    )
+    assert [len(set(map(id, fits))) for fits in (*seeds, *noise)] == [1, 3, 3, 3]
 
 
 def test_rates_agreement_and_failures_are_counted():
@@ -64,7 +72,7 @@ def test_each_part_can_be_switched_off():
     ("keys", "message"),
     [
         ({"nested_folds": 1}, "2 or more"),
-        ({"nested_folds": 0, "clinical_model": ["age"]}, "need nested_folds"),
+        ({"panel_genes": 0}, "panel_genes"),
         ({"holdout": {"column": "treated", "value": [True]}}, "in quotes"),
         ({"external": "a"}, "another cohort"),
         ({"external": "b"}, "another cohort"),

@@ -11,12 +11,12 @@ from survsieve.errors import Failure, InputError
 from survsieve.report.section import Section
 from survsieve.report.sections.validation import Scheme, add_validation
 from survsieve.selection.registry import parse_method
-from survsieve.validation.assess import assess
+from survsieve.validation.assess import Assessor, assess
 from survsieve.validation.clinical import clinical_covariate, encode, held_out
 from survsieve.validation.evidence import lists_of
 from survsieve.validation.matching import match_features
 from survsieve.validation.reruns import fit_reruns, noise_data
-from survsieve.validation.splits import external_splits, internal_splits
+from survsieve.validation.splits import NoScore, external_splits, internal_splits
 
 NESTED = Rerun(kind="nested", count=4)
 SITE_B = Rerun(kind="holdout", holdout=Holdout(column="Site", value="b"))
@@ -26,7 +26,9 @@ TRUE = np.array([0, 1])
 def validate(cohort, methods, rerun=NESTED, clinical=(), seed=1):
     methods = [parse_method(method) for method in methods]
     fits = {m.fit.id: m.fit for m in methods}
-    fits = {key: fit_reruns(cohort, rerun, fit, seed, range(rerun.count)) for key, fit in fits.items()}
+    fits = dict(
+        zip(fits, fit_reruns(cohort, rerun, list(fits.values()), seed, range(rerun.count)), strict=True)
+    )
     lists = [(method.name, lists_of(fits[method.fit.id], method)) for method in methods]
     return assess(internal_splits(cohort, rerun, seed, clinical), lists, None, seed, rerun.kind)
 
@@ -131,11 +133,63 @@ def test_an_id_does_not_match_against_its_symbol(make_cohort):
     assert values[:, 1] == pytest.approx(cohort.data.X[:, [0, 4]].mean(axis=1))
 
 
-def test_shared_patients_and_other_time_units_draw_warnings(make_cohort):
+def test_shared_patients_are_left_out(make_cohort):
+    own = make_cohort(n=200, p=300)
+    first, second = (
+        replace(
+            own, data=own.data.take(rows), samples=own.samples[rows], clinical={"site": ["A"] * len(rows)}
+        )
+        for rows in (np.arange(140), np.arange(100, 200))
+    )
+    splits = external_splits(first, second, ())
+    assert splits.samples[splits.folds[0][1]].tolist() == own.samples[140:].tolist()
+    with pytest.raises(NoScore, match="140 of the 140 external samples are from patients of the training"):
+        external_splits(first, first, ())
+
+
+def test_times_are_converted_if_their_units_are_known_and_else_draw_a_warning(make_cohort):
     own, other = make_cohort(), make_cohort(seed=1)
-    assert "160 samples have the same id" in external_splits(own, own, ()).notes[-1]
-    days = replace(other, data=replace(other.data, outcome=replace(other.data.outcome, y=365 * other.data.y)))
+    days = replace(
+        other, data=replace(other.data, outcome=replace(other.data.outcome, y=365.25 * other.data.y))
+    )
     assert "units differ" in external_splits(own, days, ()).notes[-1]
+    converted = external_splits(replace(own, time_unit="years"), replace(days, time_unit="days"), ())
+    assert converted.data.y[160:] == pytest.approx(other.data.y)
+
+
+def test_a_list_that_is_mostly_not_found_has_no_score(make_cohort):
+    other = make_cohort(seed=1)
+    lacking = replace(other, data=other.data.keep(np.arange(2, 30)), symbols=other.symbols[2:])
+    row = scored(external_splits(make_cohort(), lacking, ()), np.arange(3))
+    assert "only 1 of the list's 3 features are found" in row["status"] and "harrell_c" not in row
+
+
+@pytest.mark.parametrize("family", ["cox", "binomial"])
+@pytest.mark.parametrize("rare", ["a", "z"])  # the reference level, or another
+def test_a_level_that_is_rare_within_a_fold_does_no_harm(make_cohort, family, rare):
+    cohort = make_cohort(family=family)
+    cohort.clinical["stage"] = ["m", "m", "n", "n"] * 40
+    plain = scored(internal_splits(cohort, NESTED, 1, ["stage"]))
+    for row in np.flatnonzero(~cohort.data.event)[:3]:
+        cohort.clinical["stage"][row] = rare
+    assessor = Assessor(internal_splits(cohort, NESTED, 1, ["stage"]), None, 1)
+    made = assessor.predictions([TRUE] * 4, "clinical")
+    assert made["score"].abs().max() < 8 and assessor.clinical["score"].abs().max() < 3
+    assert assessor.headline(made).value == pytest.approx(plain["combined"], abs=0.02)
+
+
+def test_the_adjusters_curves_stand_beside_those_of_a_list(make_cohort, tmp_path):
+    splits = internal_splits(make_cohort(adjusted=True), NESTED, 1, ())
+    tables = assess(splits, [("crt", [TRUE[:0]] * 3 + [TRUE]), ("cv", [TRUE] * 4)], None, 1, "").tables
+    assert tables["curves"]["method"].unique().tolist() == ["adjusters alone", "crt", "cv"]
+    section, scheme = (
+        Section(tmp_path, ""),
+        Scheme("n", NESTED, *map(tables.get, ("scores", "calibration", "curves")), []),
+    )
+    add_validation(section, scheme, list(map(parse_method, ("crt", "cv"))), FAMILIES["cox"].labels, [])
+    section.save()
+    text = (tmp_path / "section.json").read_text()
+    assert "crt has no feature to predict with in 3 of 4" in text and "cv with the adjusters reaches" in text
 
 
 def test_categories_keep_the_training_levels():

@@ -44,15 +44,15 @@ def test_predicted_risks_p_values_and_curves_match_r():
     assert curve.loc[0.5].tolist() == pytest.approx(R["curve_at_half"])
 
 
-def test_scores_at_a_horizon_match_scikit_survival_on_the_whole_follow_up():
-    risk, found = (
-        predict(POOLED, POOLED, 0.55, 1).expected,
-        POOLED.outcome.scores_at(SCORE, POOLED.strata, POOLED.strata, 0.55),
-    )
-    assert found["uno_c"] == pytest.approx(metrics.concordance_index_ipcw(Y, Y, SCORE, 0.55)[0])
-    assert found["auc"] == pytest.approx(metrics.cumulative_dynamic_auc(Y, Y, SCORE, 0.55)[1])
-    assert POOLED.outcome.prediction_error(risk, POOLED.strata, 0.55) == pytest.approx(
-        metrics.brier_score(Y, Y, 1 - risk, 0.55)[1][0]
+def test_scores_at_a_horizon_match_scikit_survival_without_ties():
+    y = survival_array(Y["event"], Y["time"] + np.linspace(0, 0.01, len(Y)))
+    data = make_dataset(R["x"], y)
+    risk = predict(data, data, 0.55, 1).expected
+    found = data.outcome.scores_at(SCORE, risk, data.strata, data.strata, 0.55)
+    assert found["uno_c"] == pytest.approx(metrics.concordance_index_ipcw(y, y, SCORE, 0.55)[0])
+    assert found["auc"] == pytest.approx(metrics.cumulative_dynamic_auc(y, y, SCORE, 0.55)[1])
+    assert data.outcome.prediction_error(risk, data.strata, 0.55) == pytest.approx(
+        metrics.brier_score(y, y, 1 - risk, 0.55)[1][0]
     )
 
 

@@ -1,77 +1,60 @@
 include: "evidence_common.smk"
 
 
-rule rerun_fit:
-    """One kind of fit, again: with other seeds, on permuted outcomes, or on training samples."""
-    input:
-        cohort="results/cohorts/{cohort}/cohort.npz",
-    output:
-        fits="results/cohorts/{cohort}/fits/{rerun}/{fit}.npz",
-    log:
-        "logs/cohorts/{cohort}/fits/{rerun}/{fit}.log",
-    wildcard_constraints:
-        rerun="repeats|noise|nested|holdout",
-    conda:
-        ENVIRONMENT
-    resources:
-        mem_mb=memory(700, per_input_mb=6),
-        runtime=minutes(120),
-    params:
-        fit=lambda w: FITS[w.fit],
-        rerun=lambda w: rerun_of(w.cohort, w.rerun).as_json(),
-        seed=CONFIG.seed,
-        code=code_of("validation/rerun_fit"),
-    script:
-        "../../scripts/validation/rerun_fit.py"
+# One job serves all of a cohort's methods. Its outputs depend on them, so each cohort has rules of its own.
+for cohort_name, cohort_settings in ANALYSED.items():
+    cohort_folder = f"results/cohorts/{cohort_name}"
+    own_methods = methods_of(cohort_settings)
+    own_fits = sorted({method.fit.id for method in own_methods.values()})
 
+    rule:
+        name:
+            f"rerun_fits_{cohort_name}"
+        input:
+            cohort=f"{cohort_folder}/cohort.npz",
+        output:
+            fits=[f"{cohort_folder}/fits/{{rerun}}/{fit}.npz" for fit in own_fits],
+        log:
+            f"logs/cohorts/{cohort_name}/fits/{{rerun}}/reruns.log",
+        wildcard_constraints:
+            rerun="repeats|noise|nested|holdout",
+        conda:
+            ENVIRONMENT
+        resources:
+            mem_mb=memory(700, per_input_mb=6),
+            runtime=minutes(240),
+        params:
+            fits=[FITS[fit] for fit in own_fits],
+            rerun=rerun_json(cohort_name),
+            seed=CONFIG.seed,
+            code=code_of("validation/rerun_fits"),
+        script:
+            "../../scripts/validation/rerun_fits.py"
 
-rule weigh_list:
-    input:
-        genes="results/cohorts/{cohort}/selection/{method}.tsv",
-        facts="results/cohorts/{cohort}/selection/{method}.json",
-        others=lambda w: list(other_lists(w).values()),
-        fits=lambda w: [
-            rerun_fits(w.cohort, name, methods_of(COHORTS[w.cohort])[w.method])
-            for name in COHORTS[w.cohort].controls
-        ],
-    output:
-        genes=report(
-            "results/cohorts/{cohort}/evidence/{method}.tsv",
-            category="Cohort {cohort}",
-            labels={"gene list": "{method}, with evidence"},
-        ),
-        facts="results/cohorts/{cohort}/evidence/{method}.json",
-    log:
-        "logs/cohorts/{cohort}/evidence/{method}.log",
-    conda:
-        ENVIRONMENT
-    resources:
-        mem_mb=memory(600),
-        runtime=minutes(5),
-    params:
-        method=lambda w: methods_of(COHORTS[w.cohort])[w.method].as_json(),
-        names=lambda w: json.dumps({"others": list(other_lists(w)), "fits": list(COHORTS[w.cohort].controls)}),
-        code=code_of("validation/weigh_list"),
-    script:
-        "../../scripts/validation/weigh_list.py"
-
-
-rule gather_evidence:
-    input:
-        facts=each_method("evidence/{}.json"),
-    output:
-        table="results/cohorts/{cohort}/evidence.tsv",
-    log:
-        "logs/cohorts/{cohort}/evidence.log",
-    conda:
-        ENVIRONMENT
-    resources:
-        mem_mb=memory(300),
-        runtime=minutes(2),
-    params:
-        code=code_of("validation/gather_evidence"),
-    script:
-        "../../scripts/validation/gather_evidence.py"
+    rule:
+        name:
+            f"weigh_lists_{cohort_name}"
+        input:
+            **control_fits(cohort_name),
+            genes=[f"{cohort_folder}/selection/{method}.tsv" for method in own_methods],
+            facts=[f"{cohort_folder}/selection/{method}.json" for method in own_methods],
+        output:
+            genes=[listed_evidence(cohort_name, method) for method in own_methods],
+            facts=[f"{cohort_folder}/evidence/{method}.json" for method in own_methods],
+            table=f"{cohort_folder}/evidence.tsv",
+        log:
+            f"logs/cohorts/{cohort_name}/evidence.log",
+        conda:
+            ENVIRONMENT
+        resources:
+            mem_mb=memory(600),
+            runtime=minutes(10),
+        params:
+            methods=methods_json(own_methods.values()),
+            controls=list(cohort_settings.controls),
+            code=code_of("validation/weigh_lists"),
+        script:
+            "../../scripts/validation/weigh_lists.py"
 
 
 rule validate_lists:

@@ -32,18 +32,31 @@ def cohort_methods(wildcards):
     return methods_json(methods_of(COHORTS[wildcards.cohort]).values())
 
 
-def other_lists(wildcards):
-    """Ridge keeps every feature, so its agreement says nothing."""
-    return {
-        name: f"results/cohorts/{wildcards.cohort}/selection/{name}.json"
-        for name, method in methods_of(COHORTS[wildcards.cohort]).items()
-        if name != wildcards.method and getattr(method, "penalty", None) != "ridge"
-    }
+def rerun_json(cohort):
+    return lambda w: rerun_of(cohort, w.rerun).as_json()
+
+
+def control_fits(cohort):
+    """By kind of rerun, the file of fits that each method reads."""
+    methods = methods_of(COHORTS[cohort]).values()
+    return {kind: [rerun_fits(cohort, kind, own) for own in methods] for kind in COHORTS[cohort].controls}
+
+
+def listed_evidence(cohort, method):
+    return report(
+        f"results/cohorts/{cohort}/evidence/{method}.tsv",
+        category=f"Cohort {cohort}",
+        labels={"gene list": f"{method}, with evidence"},
+    )
 
 
 def external_cohort(wildcards):
     other = rerun_of(wildcards.cohort, wildcards.scheme).external
     return [f"results/cohorts/{other}/cohort.npz"] if other else []
+
+
+def external_cohorts(wildcards):
+    return [f"results/cohorts/{other}/cohort.npz" for other in COHORTS[wildcards.cohort].external]
 
 
 def schemes_json(wildcards):

@@ -46,6 +46,7 @@ class EvidenceKeys(Settings):
         description="the time for Uno's C, AUC, Brier score and calibration, in the unit of `time`; "
         "by default the upper quartile of the shorter follow-up",
     )
+    panel_genes: int = Field(20, ge=1, le=200, description="the most genes in the risk model's panel")
     refit_table: bool = Field(
         False,
         description="refit each list and star its P-values, as published tables do, beside what noise earns",
@@ -62,8 +63,6 @@ class EvidenceKeys(Settings):
     def _evidence_keys_are_usable(self) -> Self:
         require_unique(self.external, "external cohorts")
         require_unique(self.clinical_model, "columns of clinical_model")
-        if (self.clinical_model or self.horizon) and not self.validations:
-            raise ValueError("clinical_model and horizon need nested_folds, holdout or external")
         return self
 
     @property

@@ -5,11 +5,12 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from survsieve.data import Dataset, Floats, Outcome
+from survsieve.data import Bools, Dataset, Floats, Outcome
 from survsieve.models.refit import Refitter
 
 CALIBRATION_GROUPS = 5
 LEAST_PER_GROUP = 20
+THRESHOLDS = np.arange(1, 91) / 100
 
 
 def calibration_slope(data: Dataset, score: Floats) -> tuple[float, float]:
@@ -29,3 +30,11 @@ def calibration(outcome: Outcome, expected: Floats, horizon: float) -> pd.DataFr
         for members in (groups == group for group in np.unique(groups))
     ]
     return pd.DataFrame(rows, columns=["samples", "predicted", "observed", "low", "high"])
+
+
+def net_benefit(case: Bools, weights: Floats, risk: Floats) -> pd.DataFrame:
+    """A decision curve: per patient, true positives less false ones weighted by the threshold's odds."""
+    shares = weights / (weights.sum() or np.nan)
+    worth = shares * np.where(case, 1, -(THRESHOLDS / (1 - THRESHOLDS))[:, None])
+    treated = np.sum(worth * (risk > THRESHOLDS[:, None]), axis=1)
+    return pd.DataFrame({"threshold": THRESHOLDS, "net_benefit": treated, "treat_all": worth.sum(axis=1)})

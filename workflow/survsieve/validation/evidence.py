@@ -9,7 +9,7 @@ import numpy as np
 from survsieve.config.methods import Method
 from survsieve.data import Ints
 from survsieve.errors import Failure
-from survsieve.io.atomic import read_json, write_json
+from survsieve.io.atomic import read_json
 from survsieve.selection.fits import Fit
 from survsieve.selection.run import choose
 
@@ -37,6 +37,17 @@ def lists_of(fits: Iterable[Fit | Failure], method: Method) -> Lists:
 
 def _completed(lists: Lists) -> list[Ints]:
     return [genes for genes in lists if not isinstance(genes, Failure)]
+
+
+def other_lists(
+    method: Method, methods: Sequence[Method], lists: Sequence[list[int]]
+) -> dict[str, list[int]]:
+    """Ridge keeps every feature, so its agreement says nothing."""
+    return {
+        other.name: selected
+        for other, selected in zip(methods, lists, strict=True)
+        if other is not method and getattr(other, "penalty", None) != "ridge"
+    }
 
 
 def agreement(selected: Sequence[int], others: Mapping[str, Sequence[int]]) -> list[str]:
@@ -83,12 +94,10 @@ def summarize(selected: Sequence[int], reruns: Mapping[str, Lists]) -> dict[str,
     return row | {"failed_reruns": len(failures), "first_failure": failures[0] if failures else ""}
 
 
-def write_summary(
-    file: str | Path, method: str, selected: Sequence[int], reruns: Mapping[str, Lists]
-) -> None:
+def summary_of(method: str, selected: Sequence[int], reruns: Mapping[str, Lists]) -> dict[str, Any]:
     """The row, and the list length of every rerun."""
     lengths = {kind: list(map(len, _completed(lists))) for kind, lists in reruns.items()}
-    write_json(file, {"method": method, **summarize(selected, reruns), "lengths": lengths})
+    return {"method": method, **summarize(selected, reruns), "lengths": lengths}
 
 
 def read_selected(file: str | Path) -> list[int]:

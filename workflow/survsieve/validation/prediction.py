@@ -1,13 +1,17 @@
 """Fit a gene list on training samples, and predict others."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from survsieve.data import Dataset, Floats
 from survsieve.data.adjustment import stratum_means
+from survsieve.data.outcomes.estimates import members_of
 from survsieve.models.penalized import prepare
 from survsieve.models.refit import Refitter
+from survsieve.prediction.baseline import fit_baselines
+from survsieve.prediction.clinical import competing_coefficients, fit_clinical
+from survsieve.prediction.patients import to_spread
 from survsieve.selection.cv.rules import CrossValidatedPath
 from survsieve.selection.cv.settings import CvFit
 from survsieve.selection.run import run_fit
@@ -27,11 +31,20 @@ class Prediction:
 def coefficients(data: Dataset, seed: int) -> tuple[Floats, bool]:
     """For all features and then the adjusters, and whether it took the ridge penalty."""
     data.outcome.require_information(1, "fitting a list")
-    if data.p + data.adjust.shape[1] == 0:
-        return np.empty(0), False
+    clinical = fit_clinical(data)
+    if not data.p:
+        return clinical.coef, False
+    if not clinical.shrunk:
+        return _with_features(data, seed)
+    # A level that is too rare would run off, so the adjusters enter as one column, in the clinical model's ratios.
+    coef, ridge = _with_features(replace(data, adjust=data.adjust @ clinical.coef[:, None]), seed)
+    return np.append(coef[:-1], coef[-1] * clinical.coef), ridge
+
+
+def _with_features(data: Dataset, seed: int) -> tuple[Floats, bool]:
     if data.p * EVENTS_PER_GENE <= data.outcome.information:
         refit = Refitter(data).fit(np.arange(data.p))
-        if refit.converged or not data.p:
+        if refit.converged:
             return refit.coef, False
     tuned = run_fit(data, RIDGE, seed, "prediction")
     assert isinstance(tuned, CrossValidatedPath)
@@ -45,18 +58,18 @@ def predict(train: Dataset, test: Dataset, horizon: float, seed: int) -> Predict
     """Both hold just the list's features. The test samples' outcomes are never read."""
     coef, ridge = coefficients(train, seed)
     centre = train.adjust.mean(axis=0)
-    fitted, score = (
-        np.column_stack([features, data.adjust - centre]) @ coef
+    own, other = (
+        np.column_stack([data.adjust - centre, features @ coef[: train.p]])
         for features, data in zip(_centred(train, test), (train, test), strict=True)
     )
-    expected, group = np.empty(test.n), np.full(test.n, np.nan)
-    for stratum in np.unique(test.strata):
-        rows, peers = test.strata == stratum, train.strata == stratum
-        if not train.outcome.take(peers).gives_baseline(horizon):
-            peers = np.ones(train.n, bool)
-        expected[rows] = train.outcome.take(peers).expected(fitted[peers], score[rows], horizon)
-        if np.ptp(fitted[peers]) > 0:
-            group[rows] = score[rows] > np.median(fitted[peers])
+    weights, competing = np.append(coef[train.p :], 1), competing_coefficients(train, own[:, -1])
+    pooled, baselines = fit_baselines(train, own @ weights, None if competing is None else own @ competing)
+    score, (expected, group) = other @ weights, np.empty((2, test.n))
+    rival = score if competing is None else other @ competing
+    for rows in members_of(np.where(np.isin(test.strata, list(baselines)), test.strata, -1)):
+        baseline = baselines.get(int(test.strata[rows[0]]), pooled)
+        expected[rows] = baseline.expected(type(train.outcome), score[rows], rival[rows], [horizon])[:, 0]
+        group[rows] = baseline.group(score[rows])
     return Prediction(score, expected, group, ridge)
 
 
@@ -68,9 +81,5 @@ def _centred(train: Dataset, test: Dataset) -> tuple[Floats, Floats]:
     seen = np.isin(test.strata, known)
     other[seen] = test.X[seen] - means[first[np.searchsorted(known, test.strata[seen])]]
     if not seen.all():
-        new = test.X[~seen]
-        centred = new - stratum_means(new, test.strata[~seen])
-        spread = centred.std(axis=0)
-        varies = spread > 1e-10 * np.abs(new).max(axis=0)
-        other[~seen] = centred * own.std(axis=0) / np.where(varies, spread, np.inf)
+        other[~seen] = to_spread(test.X[~seen], test.strata[~seen], own.std(axis=0))
     return own, other

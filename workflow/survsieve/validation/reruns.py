@@ -1,6 +1,6 @@
 """Run the whole selection again. Fits are stored, so that methods share them and a new rule costs none."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -33,11 +33,18 @@ def noise_data(data: Dataset, seed: int, draw: int) -> Dataset:
 
 
 def fit_reruns(
-    cohort: PreparedCohort, rerun: Rerun, settings: FitSettings, seed: int, draws: Iterable[int]
-) -> list[Fit | Failure]:
-    """A fit per rerun, or the reason why it failed. `draws` is range(rerun.count), which may show progress."""
-    training = zip(draws, _training_sets(cohort, rerun, seed), strict=False)
-    return [try_fit(data, settings, seed, rerun.kind, draw) for draw, data in training]
+    cohort: PreparedCohort, rerun: Rerun, kinds: Sequence[FitSettings], seed: int, draws: Iterable[int]
+) -> list[list[Fit | Failure]]:
+    """For each kind of fit, a fit per rerun or the reason why it failed. All kinds share each rerun's data.
+
+    `draws` is range(rerun.count), which may show progress.
+    """
+    fits: list[list[Fit | Failure]] = [[] for _ in kinds]
+    for draw, data in zip(draws, _training_sets(cohort, rerun, seed), strict=False):
+        for settings, own in zip(kinds, fits, strict=True):
+            same = own and rerun.kind == "repeats" and not settings.uses_seed(data)
+            own.append(own[0] if same else try_fit(data, settings, seed, rerun.kind, draw))
+    return fits
 
 
 def _training_sets(cohort: PreparedCohort, rerun: Rerun, seed: int) -> Iterator[Dataset]:

@@ -6,11 +6,14 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from survsieve.cohort.repeats import shared_patients
 from survsieve.cohort.store import PreparedCohort
 from survsieve.config.evidence import Rerun
-from survsieve.data import Bools, Dataset, Floats
+from survsieve.data import Bools, Dataset, Floats, Ints, Outcome
 from survsieve.data.covariates import Covariate
+from survsieve.data.outcomes.survival import PER_YEAR, Survival
 from survsieve.errors import InputError
+from survsieve.prediction.patients import LEAST_TO_RESCALE
 from survsieve.validation.clinical import (
     clinical_covariate,
     column,
@@ -19,7 +22,9 @@ from survsieve.validation.clinical import (
 from survsieve.validation.matching import match_features
 from survsieve.validation.reruns import partitions
 
-LEAST_EXTERNAL = 10  # samples; fewer cannot estimate the scale of their platform
+
+class NoScore(InputError):
+    """The data leave a scheme nothing to test on. That is a result, and the run goes on."""
 
 
 @dataclass(frozen=True)
@@ -32,9 +37,31 @@ class Splits:
     folds: list[tuple[Bools, Bools]]  # training and test samples
     measured: Bools  # the features that the test samples have
     notes: list[str] = field(default_factory=list)
+    covariates: tuple[Covariate, ...] = ()  # how `clinical` was coded
+    time_unit: str = ""
+
+    def require_measured(self, features: Ints, owner: str) -> None:
+        if 2 * (found := int(self.measured[features].sum())) < len(features):
+            raise InputError(
+                f"only {found:,} of the {owner}'s {len(features):,} features are found in the external cohort, "
+                "by id or by symbol"
+            )
 
 
-def _beyond_adjusters(cohort: PreparedCohort, names: Sequence[str]) -> list[Covariate]:
+def splits_of(
+    cohort: PreparedCohort,
+    other: PreparedCohort | None,
+    rerun: Rerun,
+    seed: int,
+    clinical_model: Sequence[str],
+) -> Splits:
+    """`other` is the scheme's external cohort, if it has one."""
+    if other is None:
+        return internal_splits(cohort, rerun, seed, clinical_model)
+    return external_splits(cohort, other, clinical_model)
+
+
+def beyond_adjusters(cohort: PreparedCohort, names: Sequence[str]) -> list[Covariate]:
     """Columns are compared by their values, since one column may go by several names."""
     clinical, data = cohort.clinical, cohort.data
     adjusted = [column(clinical, covariate.name, "adjust") for covariate in data.covariates]
@@ -60,8 +87,11 @@ def internal_splits(cohort: PreparedCohort, rerun: Rerun, seed: int, clinical_mo
             notes.append(_RESCALED.format("Held-out strata are absent from training"))
     elif len(splits) < rerun.count:
         notes.append(f"There are events enough for only {len(splits)} of the {rerun.count} folds.")
-    clinical = encode(_beyond_adjusters(cohort, clinical_model), cohort.clinical, "clinical_model")
-    return Splits(data, cohort.samples, clinical, splits, np.ones(data.p, bool), notes)
+    covariates = tuple(beyond_adjusters(cohort, clinical_model))
+    clinical = encode(covariates, cohort.clinical, "clinical_model")
+    return Splits(
+        data, cohort.samples, clinical, splits, np.ones(data.p, bool), notes, covariates, cohort.time_unit
+    )
 
 
 _RESCALED = (
@@ -75,55 +105,64 @@ def external_splits(own: PreparedCohort, other: PreparedCohort, clinical_model: 
     train, test = own.data, other.data
     X, measured = match_features(own, other)
     if not measured.any():
-        raise InputError(
+        raise NoScore(
             f"the external cohort shares no feature id or symbol with this one: its ids look like "
             f"{str(test.feature_names[0])!r}, and these like {str(train.feature_names[0])!r}"
         )
     adjust = encode(train.covariates, other.clinical, "adjust, in the external cohort")
-    usable = np.isfinite(adjust.sum(axis=1))
-    if usable.sum() < LEAST_EXTERNAL:
-        raise InputError(
-            f"external validation needs {LEAST_EXTERNAL} samples with every adjuster known, and at a level "
-            f"that this cohort has; there are {usable.sum()}"
-        )
-    test.outcome.take(usable).require_information(2, "external validation")
-    covariates = _beyond_adjusters(own, clinical_model)
+    usable, notes = _usable(own, other, np.isfinite(adjust.sum(axis=1)))
+    outcome = _in_unit(test.outcome, other.time_unit, own.time_unit)
+    covariates = tuple(beyond_adjusters(own, clinical_model))
     clinical = [
         encode(covariates, cohort.clinical, "clinical_model, in both cohorts") for cohort in (own, other)
     ]
     data = replace(
         train,
         X=np.vstack([train.X, X]),
-        outcome=train.outcome.followed_by(test.outcome),
+        outcome=train.outcome.followed_by(outcome),
         adjust=np.vstack([train.adjust, adjust]),
         strata=np.concatenate([train.strata, test.strata + train.strata.max() + 1]),
     )
     split = np.arange(data.n) < train.n, np.concatenate([np.zeros(train.n, bool), usable])
     notes = [
-        f"{measured.sum():,} of {train.p:,} features are found in the external cohort; a list is refitted "
-        "without those that are not.",
+        f"{measured.sum():,} of {train.p:,} features are found in the external cohort.",
         _RESCALED.format("The platform may differ"),
-        *_doubts(own, other, usable),
+        *notes,
     ]
-    return Splits(
-        data, np.concatenate([own.samples, other.samples]), np.vstack(clinical), [split], measured, notes
-    )
-
-
-def _doubts(own: PreparedCohort, other: PreparedCohort, usable: Bools) -> list[str]:
-    notes = []
-    if not usable.all():
-        notes.append(f"{(~usable).sum()} external samples with a missing or unknown adjuster are left out.")
-    patients = [set(zip(c.samples, c.data.y, c.data.event, strict=True)) for c in (own, other)]
-    if shared := len(patients[0] & patients[1]):
-        notes.append(
-            f"Warning: {shared} samples have the same id and outcome in both cohorts. If they are the same "
-            "patients, these scores are too good."
-        )
-    first, second = (float(np.median(cohort.data.y)) for cohort in (own, other))
-    if own.data.outcome.timed and max(first, second) > 6 * min(first, second):
+    if outcome is not test.outcome:
+        notes.append(f"Its times are converted from {other.time_unit} to {own.time_unit}.")
+    first, second = float(np.median(train.y)), float(np.median(outcome.y))
+    if outcome.timed and max(first, second) > 6 * min(first, second):
         notes.append(
             f"Warning: the median times are {first:.3g} and {second:.3g}. If their units differ, only "
             "Harrell's C and its gain hold."
         )
-    return notes
+    samples = np.concatenate([own.samples, other.samples])
+    return Splits(data, samples, np.vstack(clinical), [split], measured, notes, covariates, own.time_unit)
+
+
+def _usable(own: PreparedCohort, other: PreparedCohort, adjusted: Bools) -> tuple[Bools, list[str]]:
+    """The external samples that can be tested, and why the others cannot."""
+    shared, notes = shared_patients(own, other), []
+    usable = adjusted & ~shared
+    if shared.any():
+        notes.append(
+            f"{shared.sum()} of the {len(shared)} external samples are from patients of the training cohort, and "
+            "are left out."
+        )
+    if lacking := int((~adjusted & ~shared).sum()):
+        notes.append(f"{lacking} external samples with a missing or unknown adjuster are left out.")
+    events = other.data.outcome.take(usable).information
+    if usable.sum() < LEAST_TO_RESCALE or events < 2:
+        need = f"Validation needs {LEAST_TO_RESCALE} samples, with 2 {own.data.outcome.labels.information}"
+        raise NoScore(" ".join([*notes, f"{need}; there are {usable.sum()}, with {events}"]))
+    return usable, notes
+
+
+def _in_unit(outcome: Outcome, unit: str, wanted: str) -> Outcome:
+    if not isinstance(outcome, Survival) or unit == wanted or not {unit, wanted} <= PER_YEAR.keys():
+        return outcome
+    factor = PER_YEAR[wanted] / PER_YEAR[unit]
+    return replace(
+        outcome, y=outcome.y * factor, entry=None if outcome.entry is None else outcome.entry * factor
+    )

@@ -51,17 +51,15 @@ class Binary(Outcome):
     def information(self) -> int:
         return int(min(self.event.sum(), (~self.event).sum()))
 
-    def gives_baseline(self, horizon: float) -> bool:
-        return self.information > 0
+    def intercept(self, score: Floats) -> float:
+        from scipy.optimize import brentq  # slow to load, and reading a config needs no score
 
-    def expected(self, fitted: Floats, score: Floats, horizon: float) -> Floats:
-        from scipy import optimize, special  # slow to load, and reading a config needs no score
+        reach = np.abs(score).max() + 40
+        return brentq(lambda shift: np.sum(self.response(score + shift) - self.y), -reach, reach)
 
-        reach = np.abs(fitted).max() + 40
-        intercept = optimize.brentq(
-            lambda shift: np.sum(special.expit(fitted + shift) - self.y), -reach, reach
-        )
-        return special.expit(score + intercept)
+    @staticmethod
+    def response(predictor: Floats) -> Floats:
+        return np.exp(-np.logaddexp(0, -predictor))
 
     def headline(self, score: Floats, expected: Floats, baseline: Floats, blocks: Ints) -> Estimate:
         """The AUC is the concordance if every case comes before every control."""

@@ -34,8 +34,8 @@ class Continuous(Outcome):
     def draw(predictor: Floats, generator: np.random.Generator) -> Floats:
         return predictor
 
-    def expected(self, fitted: Floats, score: Floats, horizon: float) -> Floats:
-        return score + np.mean(self.y - fitted)
+    def intercept(self, score: Floats) -> float:
+        return float(np.mean(self.y - score))
 
     def headline(self, score: Floats, expected: Floats, baseline: Floats, blocks: Ints) -> Estimate:
         return explained(self.y, expected, baseline)

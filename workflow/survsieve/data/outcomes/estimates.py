@@ -6,7 +6,8 @@ import numpy as np
 
 from survsieve.data.arrays import Bools, Floats, Ints
 
-ROWS_AT_ONCE = 500
+PAIRS_AT_ONCE = 2**18
+TIED = 1e-8  # scores this close count as equal
 
 
 @dataclass(frozen=True)
@@ -32,18 +33,42 @@ def _ratio(numerators: Floats, denominators: Floats, samples_per_term: int) -> E
     return Estimate(value, (numerators - value * denominators) * samples_per_term / total)
 
 
-def concordance(time: Floats, event: Bools, score: Floats, blocks: Ints) -> Estimate:
-    """Harrell's C over the pairs that share a block."""
+def members_of(codes: Ints) -> list[Ints]:
+    """The rows of each distinct code, in the order of the codes."""
+    order = np.argsort(codes, kind="stable")
+    return np.split(order, np.flatnonzero(np.diff(codes[order])) + 1)
+
+
+def concordance(
+    time: Floats,
+    event: Bools,
+    score: Floats,
+    blocks: Ints,
+    start: Floats | None = None,
+    competing: Bools | None = None,
+    weights: Floats | None = None,
+) -> Estimate:
+    """Harrell's C over the pairs that share a block; with inverse censoring `weights`, Uno's.
+
+    An event is compared with those still at risk, and with those whom a competing event took before it (Wolbers).
+    """
     agreeing, comparable = np.zeros((2, len(time)))
-    for block in np.unique(blocks):
-        members = np.flatnonzero(blocks == block)
+    for members in members_of(blocks):
         others, censored, cases = time[members], ~event[members], members[event[members]]
-        for start in range(0, len(cases), ROWS_AT_ONCE):
-            rows = cases[start : start + ROWS_AT_ONCE]
+        step = max(PAIRS_AT_ONCE // len(members), 1)
+        for first in range(0, len(cases), step):
+            rows = cases[first : first + step]
             own = time[rows, None]
             pairs = (own < others) | ((own == others) & censored)
+            if start is not None:
+                pairs &= start[members] < own
+            taken = False if competing is None else competing[members] & (others < own)
+            if weights is None:
+                pairs |= taken
+            else:
+                pairs = weights[rows, None] * (pairs * weights[rows, None] + taken * weights[members])
             lead = score[rows, None] - score[members]
-            credit = pairs * np.where(np.abs(lead) <= 1e-8, 0.5, lead > 0)
+            credit = pairs * np.where(np.abs(lead) <= TIED, 0.5, lead > 0)
             for totals, terms in ((agreeing, credit), (comparable, pairs)):
                 totals[rows] += terms.sum(axis=1)
                 totals[members] += terms.sum(axis=0)

@@ -25,7 +25,7 @@ class Labels:
     ratio: str  # the column of exp(coefficient); empty if that means nothing
     events: str  # what `event` counts; empty if it counts nothing
     information: str  # what `information` counts
-    predicted: str  # what `expected` returns
+    predicted: str  # what a model predicts
     headline: str  # the main score's column,
     headline_name: str  # its name,
     chance: float  # its value without any information,
@@ -91,13 +91,14 @@ class Outcome(ABC):
         """As result tables show it."""
         return {"outcome": self.y}
 
-    def gives_baseline(self, horizon: float) -> bool:
-        """Whether `expected` can learn from these samples."""
-        return len(self.y) > 0
+    def intercept(self, score: Floats) -> float:
+        """The most likely one for these samples, given their scores. A timed outcome has hazards instead."""
+        raise NotImplementedError
 
-    @abstractmethod
-    def expected(self, fitted: Floats, score: Floats, horizon: float) -> Floats:
-        """Predictions for `score`, on the baseline most likely for these samples, given their `fitted` scores."""
+    @staticmethod
+    def response(predictor: Floats) -> Floats:
+        """What an outcome that is not timed is expected to be."""
+        return predictor
 
     @abstractmethod
     def headline(self, score: Floats, expected: Floats, baseline: Floats, blocks: Ints) -> Estimate:
@@ -108,13 +109,19 @@ class Outcome(ABC):
 
     @abstractmethod
     def observed(self, horizon: float) -> tuple[float, float, float]:
-        """What `expected` should average to, and its 95% interval."""
+        """What predictions should average to, and its 95% interval."""
 
     def horizon(self, train: Bools, test: Bools, wanted: float | None) -> float:
         return np.nan
 
-    def scores_at(self, score: Floats, blocks: Ints, strata: Ints, horizon: float) -> dict[str, float]:
+    def scores_at(
+        self, score: Floats, expected: Floats, blocks: Ints, strata: Ints, horizon: float
+    ) -> dict[str, float]:
         return {}
+
+    def status_at(self, strata: Ints, horizon: float) -> tuple[Bools, Floats]:
+        """Who is a case by the horizon, and weights under which the samples stand for the whole cohort."""
+        return self.event, np.ones(len(self.y))
 
 
 def vector(y: Any, family: str) -> NDArray[Any]:

@@ -37,6 +37,17 @@ def event_free(outcome: Survival, times: Floats) -> Floats:
     return np.cumprod(np.append(1, 1 - hazard))
 
 
+def breslow(outcome: Survival, times: Floats, counted: Bools, score: Floats) -> Floats:
+    """At each of the times, the hazard of the `counted` kind of event for a score of 0."""
+    weights, counts = relative_hazard(score), counts_at(outcome, times, counted)
+    # Under delayed entry the sum is a difference, which rounding can take below its least term.
+    return counts / np.maximum(at_risk(outcome, times, weights), weights.min())
+
+
+def relative_hazard(score: Floats) -> Floats:
+    return np.exp(np.clip(score, -100, 100))
+
+
 def curve(outcome: Survival) -> pd.DataFrame:
     """One minus the Aalen-Johansen incidence, which without competing events is Kaplan-Meier.
 

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from types import ModuleType
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from survsieve.data.arrays import Bools, Floats, Ints, finite_matrix
-from survsieve.data.outcomes import risk_sets
+from survsieve.data.outcomes import risk_sets, survival_scores
 from survsieve.data.outcomes.estimates import Estimate, concordance
 from survsieve.data.outcomes.outcome import Labels, Outcome
 from survsieve.errors import InputError
@@ -20,6 +19,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 TIES = ("breslow", "efron")
+PER_YEAR = {"days": 365.25, "weeks": 365.25 / 7, "months": 12.0, "years": 1.0}
 
 
 @dataclass(frozen=True)
@@ -31,10 +31,10 @@ class Survival(Outcome):
     family, timed = "cox", True
     labels = Labels(
         "Cox regression {cox} with {ties}'s handling of ties", "hazard", ratio="hazard_ratio", events="events",
-        information="events", predicted="risk by time {horizon:g}", headline="harrell_c",
+        information="events", predicted="risk", headline="harrell_c",
         headline_name="Harrell's C", chance=0.5, least=0.0, error="brier",
         measures="Harrell's {harrell} and Uno's {uno} concordance and the time-dependent AUC within strata, the Brier "
-        "score {brier}, calibration, and Kaplan-Meier curves of risk groups split at the training median",
+        "score {brier}, calibration, and curves of risk groups split at the training median",
     )  # fmt: skip
 
     @classmethod
@@ -83,26 +83,21 @@ class Survival(Outcome):
     def columns(self) -> dict[str, NDArray[Any]]:
         return {"time": self.y, "event": self.event.astype(int)}
 
-    def gives_baseline(self, horizon: float) -> bool:
-        return bool((self.y >= horizon).any())
-
-    def expected(self, fitted: Floats, score: Floats, horizon: float) -> Floats:
-        from sksurv.linear_model.coxph import BreslowEstimator
-
-        steps = (
-            BreslowEstimator()
-            .fit(np.maximum(fitted - fitted.max(), -600), self.event, self.y)
-            .cum_baseline_hazard_
-        )
-        return -np.expm1(
-            -steps.y[steps.x <= horizon].max(initial=0) * np.exp(np.minimum(score - fitted.max(), 50))
-        )
+    def ranking(self, score: Floats, expected: Floats) -> Floats:
+        """Under competing events the risk also depends on their hazard, so the score alone does not order it."""
+        return score if self.competing is None else expected
 
     def headline(self, score: Floats, expected: Floats, baseline: Floats, blocks: Ints) -> Estimate:
-        return concordance(self.y, self.event, score, blocks)
+        return concordance(
+            self.y, self.event, self.ranking(score, expected), blocks, self.start, self.competing
+        )
 
     def prediction_error(self, expected: Floats, strata: Ints, horizon: float) -> float:
-        return _scores().brier(self, expected, strata, horizon)
+        case, weights = self.status_at(strata, horizon)
+        return float(np.average((case - expected) ** 2, weights=weights)) if weights.any() else np.nan
+
+    def status_at(self, strata: Ints, horizon: float) -> tuple[Bools, Floats]:
+        return self.event & (self.y <= horizon), survival_scores.weights_at(self, strata, horizon)
 
     def observed(self, horizon: float) -> tuple[float, float, float]:
         curve = self.curve()
@@ -114,8 +109,16 @@ class Survival(Outcome):
     def horizon(self, train: Bools, test: Bools, wanted: float | None) -> float:
         return choose_horizon(self.y[train], self.y[test], wanted)
 
-    def scores_at(self, score: Floats, blocks: Ints, strata: Ints, horizon: float) -> dict[str, float]:
-        return {"horizon": horizon} | _scores().discrimination_at(self, score, blocks, strata, horizon)
+    def scores_at(
+        self, score: Floats, expected: Floats, blocks: Ints, strata: Ints, horizon: float
+    ) -> dict[str, float]:
+        ranking, (case, weights) = self.ranking(score, expected), self.status_at(strata, horizon)
+        uno = concordance(self.y, case, ranking, blocks, self.start, self.competing, weights)
+        return {
+            "horizon": horizon,
+            "uno_c": uno.value,
+            "auc": survival_scores.auc(case, weights, ranking, blocks),
+        }
 
     def curve(self) -> pd.DataFrame:
         """`time`, `survival` with its 95% band (`low`, `high`) and `at_risk`, from time 0.
@@ -133,12 +136,6 @@ def _beside(time: Floats, values: Any, name: str) -> Floats | None:
         raise InputError(f"y has {len(time)} samples but {name} has shape {np.shape(values)}")
     numbers = finite_matrix(np.asarray(values)[:, None], name)[:, 0]
     return numbers if numbers.any() else None
-
-
-def _scores() -> ModuleType:
-    from survsieve.data.outcomes import survival_scores
-
-    return survival_scores
 
 
 def survival_array(event: Bools, time: Floats) -> NDArray[np.void]:
@@ -164,5 +161,18 @@ def choose_horizon(train: Floats, test: Floats, wanted: float | None) -> float:
     )
     if quartile <= 0:
         return 0.0
-    step = 10.0 ** (math.floor(math.log10(quartile)) - 1)
-    return float(f"{math.floor(quartile / step + 1e-9) * step:.2g}")
+    return _rounded_down(quartile)
+
+
+def _rounded_down(time: float) -> float:
+    step = 10.0 ** (math.floor(math.log10(time)) - 1)
+    return float(f"{math.floor(time / step + 1e-9) * step:.2g}")
+
+
+def landmarks(horizon: float, unit: str) -> list[float]:
+    """Up to two earlier times, in whole years if the unit tells them, and then the horizon."""
+    if not horizon > 0:
+        return []
+    years = [float(round(count * PER_YEAR[unit])) for count in (1, 3, 5, 10) if unit in PER_YEAR]
+    earlier = [time for time in years if time < 0.95 * horizon][-2:]
+    return [*(earlier or (_rounded_down(horizon * share) for share in (1 / 3, 2 / 3))), horizon]

@@ -85,9 +85,8 @@ def curves_figure(
             at_risk = np.append(curve["at_risk"], 0)[np.searchsorted(times, ticks)]
             label = f"{group} risk" if group in GROUP_COLOURS and not colours else str(group)
             _number_row(axes, line, label, colour, dict(zip(ticks, at_risk, strict=True)))
-        axes.set_title(str(name), parse_math=False)
         axes.set(xticks=ticks, ylim=(0, 1.02), ylabel="cumulative incidence" if incidence else "survival")
-        axes.set_xlabel(f"time ({time_unit})" if time_unit else "time", parse_math=False)
+        axes.set(title=str(name), xlabel=f"time ({time_unit})" if time_unit else "time")
     return figure
 
 
@@ -103,7 +102,7 @@ def _group_colours(groups: pd.Series) -> dict[str, str]:
 def _number_row(axes: Axes, line: int, label: str, colour: str, at_risk: Mapping[float, float]) -> None:
     style: dict[str, Any] = {"color": colour, "fontsize": "small", "textcoords": "offset points", "va": "top"}
     drop = -32 - 10 * line
-    axes.annotate(label, (0, 0), (-14, drop), xycoords="axes fraction", ha="right", parse_math=False, **style)
+    axes.annotate(label, (0, 0), (-14, drop), xycoords="axes fraction", ha="right", **style)
     for time, count in at_risk.items():
         axes.annotate(
             f"{count:.0f}", (time, 0), (0, drop), xycoords=("data", "axes fraction"), ha="center", **style

@@ -11,7 +11,7 @@ from matplotlib.ticker import ScalarFormatter
 from survsieve.report.figures.style import panels, shared_legend
 from survsieve.report.section import Section
 
-Summary = dict[str, Any]  # as validation.evidence.write_summary stores it
+Summary = dict[str, Any]  # as validation.evidence.summary_of gives it
 
 
 def add_evidence(section: Section, summaries: Sequence[Summary]) -> None:

@@ -37,15 +37,33 @@ class Scheme:
 
     @property
     def title(self) -> str:
-        if holdout := self.rerun.holdout:
-            return f"Held-out samples with {holdout.column} {' or '.join(holdout.value)}"
-        return f"External cohort {self.rerun.external}" if self.rerun.external else "Nested cross-validation"
+        return scheme_title(self.rerun)
+
+
+def scheme_title(rerun: Rerun) -> str:
+    if holdout := rerun.holdout:
+        return f"Held-out samples with {holdout.column} {' or '.join(holdout.value)}"
+    return f"External cohort {rerun.external}" if rerun.external else "Nested cross-validation"
+
+
+def with_unit(time: float, unit: Any) -> str:
+    if not isinstance(unit, str) or not unit:
+        return f"time {time:g}"
+    return f"{time:g} {unit.removesuffix('s') if time == 1 else unit}"
+
+
+def curves_caption(incidence: bool) -> str:
+    return (
+        f"{'Cumulative incidence (Aalen-Johansen)' if incidence else 'Kaplan-Meier curves'} of risk groups, with "
+        "95% bands and numbers at risk. Each patient's group comes from a model that never saw them, split at its "
+        "training samples' median score within the stratum."
+    )
 
 
 def add_validation(
     section: Section, scheme: Scheme, methods: Sequence[Method], labels: Labels, clinical_model: Sequence[str]
 ) -> None:
-    section.heading(f"Validation: {scheme.title[0].lower()}{scheme.title[1:]}")
+    section.heading(f"Validation of the gene lists: {scheme.title[0].lower()}{scheme.title[1:]}")
     scores = scheme.scores[scheme.scores["status"] == "ok"]
     for row in scheme.scores[scheme.scores["status"] != "ok"].itertuples():
         section.text(f"{row.method} has no score: {row.status}.")
@@ -56,7 +74,8 @@ def add_validation(
     # Without clinical columns or adjusters the comparison is with chance, which the headline score already is.
     compared = bool(clinical_model) or bool((scores["clinical"] != labels.chance).any())
     # The first method, and the first with any genes. Quoting the best would be a selection of its own.
-    for position in sorted({0, int((scores["genes"] > 0).to_numpy().argmax())}):
+    listed = 2 * scores["empty_lists"] < scores["folds"]
+    for position in sorted({0, int(listed.to_numpy().argmax())}):
         section.finding(_finding(scheme, scores.iloc[position], key, label, compared))
     for note in scheme.notes:
         if note.startswith("Warning"):
@@ -69,8 +88,12 @@ def add_validation(
         f"scores_{scheme.name}",
         "Estimates with 95% intervals. The dashed line is chance" + (", or no gain." if compared else "."),
     )
-    useful = scores.loc[scores["genes"] > 0, "method"].tolist()
+    useful = scores.loc[listed, "method"].tolist()
     _add_predictions(section, scheme, {name: colours[name] for name in useful}, labels, scores.iloc[0])
+
+
+def predicted_name(labels: Labels, row: Any) -> str:
+    return f"risk by {with_unit(row['horizon'], row['time_unit'])}" if "horizon" in row else labels.predicted
 
 
 def _add_predictions(
@@ -78,23 +101,26 @@ def _add_predictions(
 ) -> None:
     if not colours:
         return
-    what = labels.predicted.format_map(first)
+    what = predicted_name(labels, first)
     section.figure(
         calibration_figure(scheme.calibration, colours, what),
         f"calibration_{scheme.name}",
         "Calibration in groups of similar prediction, with 95% intervals. On the dashed line, predictions hold.",
     )
-    curves = scheme.curves[scheme.curves["method"].isin(list(colours))]
+    curves = scheme.curves[scheme.curves["method"].isin([*colours, "adjusters alone", "clinical model"])]
     if len(curves):
+        incidence, caption = bool(first["competing_events"]), ""
+        if (curves["method"] == "adjusters alone").any():
+            curves = curves.replace({"method": {name: f"{name} and adjusters" for name in colours}})
+            caption = " The genes earn only the separation beyond that of the adjusters alone."
         section.figure(
-            curves_figure(curves),
+            curves_figure(curves, first["time_unit"], incidence),
             f"risk_groups_{scheme.name}",
-            "Kaplan-Meier curves of out-of-sample risk groups, with 95% bands and numbers at risk. The groups "
-            "part at the training samples' median score. A model with no feature or adjuster assigns no group.",
+            curves_caption(incidence) + caption,
         )
 
 
-def _interval(row: Any, key: str, sign: str = "") -> str:
+def interval(row: Any, key: str, sign: str = "") -> str:
     if pd.isna(row[key]):
         return "not estimable"
     return f"{row[key]:{sign}.3f} ({row[key + '_low']:{sign}.3f} to {row[key + '_high']:{sign}.3f})"
@@ -102,17 +128,19 @@ def _interval(row: Any, key: str, sign: str = "") -> str:
 
 def _finding(scheme: Scheme, row: Any, key: str, label: str, compared: bool) -> str:
     text = f"{scheme.title}: {row['method']} "
-    if row["genes"] == 0:
+    if 2 * row["empty_lists"] >= row["folds"]:
         text += "has no feature to predict with"
+        if row["empty_lists"] < row["folds"]:
+            text += f" in {row['empty_lists']:.0f} of {row['folds']:.0f} folds"
         return text + (f"; the clinical model reaches {label} {row['clinical']:.3f}." if compared else ".")
-    text += (
+    text += "with the adjusters " * bool(row["adjusters"]) + (
         f"reaches {label} {row[key]:.3f} (95% interval {row[key + '_low']:.3f} to {row[key + '_high']:.3f})."
     )
     if compared and pd.notna(row["gain"]):
         verdict = "a gain" if row["gain_low"] > 0 else "a loss" if row["gain_high"] < 0 else "no clear gain"
         text += (
             f" The clinical model alone reaches {row['clinical']:.3f}, and with the genes {row['combined']:.3f}, "
-            f"a change of {_interval(row, 'gain', '+')}: {verdict}."
+            f"a change of {interval(row, 'gain', '+')}: {verdict}."
         )
     return text
 
@@ -122,7 +150,7 @@ def _design(rerun: Rerun, row: Any, labels: Labels) -> str:
     if labels.events:
         tested += f" with {row['events']:.0f} {labels.events}"
     if rerun.external:
-        return f"The reported lists are fitted on this cohort and predict {tested} of the other."
+        return f"The reported lists, less any feature not found, are fitted here and predict {tested} of the other."
     text = f"Selection, tuning and fitting are done afresh on the training samples, and predict {tested}. "
     return text + "So the scores judge each method; its lists here may differ from the reported one."
 
@@ -131,12 +159,15 @@ def _table(scores: pd.DataFrame, key: str, label: str, compared: bool) -> pd.Dat
     table = scores[["method", "genes"]].copy()
     if scores["genes_not_measured"].any():
         table["not measured"] = scores["genes_not_measured"]
-    table[f"{label} (95% interval)"] = [_interval(row, key) for _, row in scores.iterrows()]
+    table[f"{label} (95% interval)"] = [
+        interval(row, key) if row["genes"] else "empty list" for _, row in scores.iterrows()
+    ]
     for name, shown in LABELS.items():
         if name in scores and name != key and (compared or name not in ("clinical", "combined")):
-            table[shown] = scores[name].map("{:.3f}".format, na_action="ignore")
+            own = scores[name].where((scores["genes"] > 0) | (name == "clinical" or "without" in name))
+            table[shown] = own.map("{:.3f}".format, na_action="ignore")
     if compared:
-        table["gain (95% interval)"] = [_interval(row, "gain", "+") for _, row in scores.iterrows()]
+        table["gain (95% interval)"] = [interval(row, "gain", "+") for _, row in scores.iterrows()]
     return table
 
 
@@ -145,7 +176,11 @@ def _caption(scores: pd.DataFrame, labels: Labels, clinical_model: Sequence[str]
     if labels.events:
         text += " Only samples of one stratum are ranked against each other."
     if "horizon" in scores:
-        text += f" Uno's C, AUC and Brier score are at time {scores['horizon'].iloc[0]:g}."
+        text += (
+            f" Uno's C, AUC and Brier score are at {with_unit(*scores[['horizon', 'time_unit']].iloc[0])}."
+        )
+        if scores["competing_events"].any():
+            text += " All scores are those of the cumulative incidence, with competing events."
     text += " A calibration slope below 1 means that predictions are too extreme."
     if compared:
         columns = f"{', '.join(clinical_model)} and any adjusters" if clinical_model else "the adjusters"

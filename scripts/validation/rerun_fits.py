@@ -1,4 +1,4 @@
-"""Make one kind of fit on every rerun of a cohort."""
+"""Make every kind of fit again: with other seeds, on permuted outcomes, or on training samples."""
 
 from survsieve.cohort.store import load_cohort
 from survsieve.config.evidence import Rerun
@@ -10,6 +10,11 @@ from survsieve.validation.reruns import fit_reruns
 
 with logged(snakemake.log[0]):
     cohort, rerun = load_cohort(snakemake.input.cohort), Rerun.model_validate_json(snakemake.params.rerun)
-    draws = progress(range(rerun.count), " ".join(snakemake.wildcards))
-    fits = fit_reruns(cohort, rerun, load_fit_settings(snakemake.params.fit), snakemake.params.seed, draws)
-    save_fits(snakemake.output.fits, fits)
+    kinds, draws = (
+        list(map(load_fit_settings, snakemake.params.fits)),
+        progress(range(rerun.count), f"{snakemake.rule} {rerun.kind}"),
+    )
+    for file, fits in zip(
+        snakemake.output.fits, fit_reruns(cohort, rerun, kinds, snakemake.params.seed, draws), strict=True
+    ):
+        save_fits(file, fits)

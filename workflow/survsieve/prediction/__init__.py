@@ -1,0 +1,1 @@
+"""The risk model, its panel and its file."""

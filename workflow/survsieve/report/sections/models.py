@@ -1,0 +1,257 @@
+"""The risk models: how well they predict new patients, and the panel's formula."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
+from survsieve.config.evidence import Rerun
+from survsieve.prediction.formula import Formula
+from survsieve.prediction.nomogram import nomogram
+from survsieve.prediction.terms import term_table
+from survsieve.report.figures.models import NAMES, checks_figure, nomogram_figure, random_panels_figure
+from survsieve.report.figures.validation import curves_figure
+from survsieve.report.section import Section
+from survsieve.report.sections.validation import (
+    LABELS,
+    curves_caption,
+    interval,
+    predicted_name,
+    scheme_title,
+    with_unit,
+)
+
+Tables = Mapping[str, pd.DataFrame]
+SHOWN = {
+    "uno_c": "Uno's C",
+    "brier": "Brier score",
+    "integrated_brier": "integrated Brier score",
+    "rmse": "RMSE",
+}
+SHOWN |= {"calibration_slope": "calibration slope", "proportional_hazards_p": "proportional hazards P"}
+REFERENCES = {
+    "preconditioning": 'Paul D, Bair E, Hastie T, Tibshirani R (2008). "Preconditioning" for feature selection and '
+    "regression in high-dimensional problems. Ann Stat 36:1595-1618.",
+    "decisions": "Vickers AJ, Elkin EB (2006). Decision curve analysis: a novel method for evaluating prediction "
+    "models. Med Decis Making 26:565-574.",
+    "drift": "Grambsch PM, Therneau TM (1994). Proportional hazards tests and diagnostics based on weighted "
+    "residuals. Biometrika 81:515-526.",
+}
+
+
+def add_models(section: Section, panel: Formula, schemes: Mapping[str, Rerun], tables: Tables) -> None:
+    genes, clinical = len(panel.features.ids), ", ".join(term.name for term in panel.clinical)
+    section.heading("A risk model for new patients")
+    section.text(
+        f"The full model uses all {panel.training.features:,} features, and the panel {genes} of them. "
+        + (
+            f"Both also hold the clinical model ({clinical}), which the features must improve on. "
+            * bool(clinical)
+        )
+        + "The files model/full.json and model/panel.json score new patients with the command survsieve predict. "
+        "The panel is made to predict: other features could do as well, and it is no list of discoveries."
+    )
+    if not schemes:
+        section.answer(
+            "prediction",
+            f"A model of {genes} features was fitted; with validation switched off, its worth is unknown.",
+        )
+    for position, (name, rerun) in enumerate(schemes.items()):
+        own = {kind: table[table["scheme"] == name] for kind, table in tables.items()}
+        section.answer("prediction", _answer(panel, rerun, own["scores"].set_index("model")))
+        _add_scheme(section, panel, name, rerun, own, lead=position == 0)
+    _add_formula(section, panel)
+    section.methods(_methods(panel, bool(schemes)), **REFERENCES)
+
+
+def _answer(panel: Formula, rerun: Rerun, scores: pd.DataFrame) -> str:
+    labels, key = panel.kind.labels, panel.kind.labels.headline
+    where = f"In the external cohort {rerun.external}" if rerun.external else "In cross-validation"
+    if holdout := rerun.holdout:
+        where = f"Trained without the patients with {holdout.column} {' or '.join(holdout.value)} and tested on them"
+    scored = [name for name in ("panel", "full") if scores.loc[name, "status"] == "ok"]
+    if not scored:
+        return f"{where} there is no score: {scores.loc['panel', 'status']}."
+    first: Any = scores.loc[scored[0]]
+    subject = f"the panel of {len(panel.features.ids)} features" if scored[0] == "panel" else "the full model"
+    text = (
+        f"{where}, {subject}{' with the clinical variables' * bool(panel.clinical)} reaches {labels.headline_name} "
+        f"{first[key]:.2f} (95% interval {first[f'{key}_low']:.2f} to {first[f'{key}_high']:.2f}; "
+        f"chance is {labels.chance:g})"
+    )
+    text += f", and the model of all features {scores.loc['full', key]:.2f}." if len(scored) == 2 else "."
+    if panel.clinical:
+        verdict = (
+            "a clear gain"
+            if first["gain_low"] > 0
+            else "a loss"
+            if first["gain_high"] < 0
+            else "no clear gain"
+        )
+        return (
+            f"{text} The clinical variables alone reach {first['clinical']:.2f}, so the features bring {verdict}: "
+            f"{interval(first, 'gain', '+')}."
+        )
+    return text + " That is not clearly better than chance." * bool(first[f"{key}_low"] <= labels.chance)
+
+
+def _add_scheme(section: Section, panel: Formula, name: str, rerun: Rerun, own: Tables, lead: bool) -> None:
+    title, labels, unit = scheme_title(rerun), panel.kind.labels, panel.time_unit
+    section.heading(f"The risk models: {title[0].lower()}{title[1:]}")
+    for model, status in own["scores"][["model", "status"]].itertuples(index=False):
+        if status != "ok" and model != "clinical":
+            section.text(f"The {NAMES[model]} has no score: {status}.")
+    scores = own["scores"][own["scores"]["status"] == "ok"]
+    if not (scores["model"] != "clinical").any():
+        return
+    first, names = scores.iloc[-1], NAMES | ({} if panel.clinical else {"clinical": "no predictor"})
+    notes = own["notes"]["note"].tolist() if len(own["notes"]) else []
+    for note in (note for note in notes if note.startswith("Warning: ")):
+        section.warning(f"{title}: {note.removeprefix('Warning: ')}")
+    section.text(
+        " ".join([f"The models predict {first['samples']:,.0f} samples that had no part in them.", *notes])
+    )
+    section.table(_score_table(scores, panel, names), _caption(first, panel))
+    if len(curves := own["curves"]):
+        titles = {
+            key: f"{text}: clinical and features" if panel.clinical else text for key, text in NAMES.items()
+        }
+        curves = curves.assign(model=curves["model"].map(titles | {"clinical": "clinical variables alone"}))
+        incidence = bool(first["competing_events"])
+        caption = curves_caption(incidence)
+        caption += " The features earn only the separation beyond the clinical variables'." * bool(
+            panel.clinical
+        )
+        section.figure(curves_figure(curves, unit, incidence, "model"), f"model_groups_{name}", caption, lead)
+    section.figure(
+        checks_figure(
+            own["calibration"], own["decisions"], predicted_name(labels, first), unit, bool(panel.clinical)
+        ),
+        f"model_checks_{name}",
+        "Calibration in groups of similar prediction, with 95% intervals: on the dashed line, predictions hold."
+        + " A model helps a decision at the thresholds where its curve lies above all others and above 0."
+        * bool(labels.events),
+    )
+    if len(horizons := own["horizons"]):
+        shown = horizons.drop(columns="scheme").assign(
+            model=horizons["model"].map(names),
+            horizon=[with_unit(time, unit) for time in horizons["horizon"]],
+        )
+        shown = shown.rename(
+            columns=LABELS | {"predicted": "mean predicted risk", "observed": "observed risk"}
+        )
+        section.table(shown, "Scores at each horizon.", folded=True)
+    if len(random := own["random_panels"]):
+        section.figure(
+            random_panels_figure(random[labels.headline], first["genes_alone"], labels.headline_name),
+            f"random_panels_{name}",
+            f"{first['random_as_good']:.0f} of {len(random)} random panels of the same size, fitted on the same "
+            "training samples, do as well as the panel. Where many do, its choice of features is nothing special.",
+        )
+
+
+def _score_table(scores: pd.DataFrame, panel: Formula, names: Mapping[str, str]) -> pd.DataFrame:
+    labels, rows = panel.kind.labels, [row for _, row in scores.iterrows()]
+    table = pd.DataFrame({"model": scores["model"].map(names), "features": scores["genes"]})
+    if scores["genes_not_measured"].any():
+        table["not measured, and taken as average"] = scores["genes_not_measured"]
+    table[f"{labels.headline_name} (95% interval)"] = [interval(row, labels.headline) for row in rows]
+    if panel.clinical:
+        table["gain (95% interval)"] = [
+            "" if row["model"] == "clinical" else interval(row, "gain", "+") for row in rows
+        ]
+    table = table.join(scores[[name for name in SHOWN if name in scores]].rename(columns=SHOWN))
+    if not panel.clinical:  # without a predictor there is nothing to rank or to calibrate
+        table.loc[scores["model"] == "clinical", "calibration slope"] = float("nan")
+    return table
+
+
+def _caption(row: Any, panel: Formula) -> str:
+    text = "A calibration slope below 1 means that predictions are too extreme."
+    if panel.kind.timed:
+        text += (
+            f" Uno's C and the Brier scores (lower is better) run to {with_unit(row['horizon'], panel.time_unit)}."
+            " A small proportional hazards P means that the score's effect changes over time"
+        )
+        drifts = row["proportional_hazards_p"] < 0.05
+        text += (
+            f": here it {'fades' if row['drift_z'] < 0 else 'grows'}, so check each horizon."
+            if drifts
+            else "."
+        )
+        text += " Risks and scores are those of the cumulative incidence." * bool(row["competing_events"])
+    if any(term.optional for term in panel.clinical):
+        text += " A missing clinical value counts as the average."
+    return text
+
+
+def _add_formula(section: Section, panel: Formula) -> None:
+    terms = term_table(panel)
+    section.heading("The panel's formula")
+    section.table(
+        pd.DataFrame(
+            {
+                "term": terms["symbol"].where(terms["symbol"] != "", terms["feature"]),
+                **(
+                    {"id": terms["feature"].where(terms["kind"] == "feature")}
+                    if terms["symbol"].any()
+                    else {}
+                ),
+                "coefficient": terms["coefficient"].map("{:.7g}".format),
+                "centre": terms["centre"].map("{:.7g}".format),
+                "coefficient per SD": terms["coefficient_per_sd"],
+            }
+        ),
+        "Score = the sum over all rows of coefficient x (value - centre), with values prepared as in this cohort; "
+        "the features' rows alone give the gene score. A level's value is 1 if the patient has it, and else 0. "
+        "Coefficients are shrunk for prediction, and are not estimates of a feature's effect.",
+    )
+    section.table(*_baseline_table(panel))
+    variables, outcomes = nomogram(panel)
+    if variables:
+        caption = "Nomogram of the panel. Add each variable's points from the top scale, and read down from the total."
+        caption += " With competing events the risk needs a second score: use the model's file." * bool(
+            panel.competing
+        )
+        risks = bool(panel.kind.labels.events) and not panel.competing
+        section.figure(nomogram_figure(variables, outcomes, risks), "nomogram", caption)
+
+
+def _baseline_table(panel: Formula) -> tuple[pd.DataFrame, str]:
+    rows, baselines = [], {", ".join(own.levels): own.baseline for own in panel.strata}
+    for name, own in (baselines | {"any other" if baselines else "all": panel.baseline}).items():
+        values = {"high risk above score": own.cut_off, "intercept": own.intercept}
+        for time in () if panel.competing else panel.horizons:
+            hazard = sum(step for at, step in zip(own.times, own.hazard, strict=True) if at <= time)
+            values[f"H at {with_unit(time, panel.time_unit)}"] = hazard
+        rows.append(
+            {"stratum": name} | {key: f"{value:.6g}" for key, value in values.items() if value is not None}
+        )
+    if panel.kind.timed:
+        return pd.DataFrame(
+            rows
+        ), "Risk groups." if panel.competing else "Risk by a time = 1 - exp(-H x exp(score))."
+    link = (
+        "Probability = 1 / (1 + exp(-intercept - score))." if panel.case else "Response = intercept + score."
+    )
+    return pd.DataFrame(rows), link
+
+
+def _methods(panel: Formula, validated: bool) -> str:
+    text = (
+        "The full risk model added all standardized features to the unpenalized clinical model by one Newton step "
+        "under a ridge penalty {ridge}, whose weight was estimated from the marginal likelihood. "
+        f"A panel of {len(panel.features.ids)} features was chosen by least angle regression, with a ridge term, of "
+        "that model's score on its most heavily weighted features {preconditioning}. Each model's gene score was "
+        "rescaled, and its baseline and median cut-off estimated, on 10-fold cross-validated predictions."
+    )
+    if panel.competing:
+        text += (
+            " Absolute risks are cumulative incidences, from this cause-specific model and a second one for the "
+            "competing event, on the gene score and the clinical variables."
+        )
+    if validated:
+        text += " All these steps were repeated within each training set of the validation."
+        text += " We drew decision curves {decisions}." * bool(panel.kind.labels.events)
+        text += " Proportional hazards were tested on out-of-sample scores {drift}." * panel.kind.timed
+    return text
