@@ -5,7 +5,10 @@ import pytest
 
 import survsieve
 from survsieve.data import make_dataset, survival_array
-from survsieve.selection.crt.working_model import _untied
+from survsieve.selection.crt.conditional_test import run_tests
+from survsieve.selection.crt.covariate_law import correlations, largest
+from survsieve.selection.crt.distil import SHORTLIST
+from survsieve.selection.crt.working_model import WorkingModel, _untied
 
 
 def test_rare_features_do_not_swamp_a_common_one():
@@ -16,6 +19,27 @@ def test_rare_features_do_not_swamp_a_common_one():
     alone = survsieve.select(X[:, :1], y, family="gaussian").table["q_value"][0]
     table = survsieve.select(X, y, family="gaussian").table
     assert table["feature"][0] == 0 and table["q_value"][0] < 5 * 150 * alone < 0.001
+
+
+def test_one_shared_carrier_makes_no_neighbour():
+    generator = np.random.default_rng(0)
+    X = np.zeros((400, 3))
+    X[:3, 0] = X[2:5, 1] = X[10:30, 2] = 1.0
+    model = WorkingModel(make_dataset(X, generator.standard_normal(400), "gaussian"), generator)
+    first, law = np.array([0]), model.covariates
+    tests = run_tests(
+        law, first, largest(correlations(law, first)[1], SHORTLIST), [model.without(np.arange(3))]
+    )
+    np.testing.assert_allclose(tests.noise[0], 20 * law.genes[0], atol=1e-5)
+
+
+def test_a_noisier_stratum_makes_no_factors():
+    generator = np.random.default_rng(0)
+    site = np.arange(200) < 50
+    X = generator.standard_normal((200, 600)) * np.where(site, 3, 1)[:, None]
+    assert (
+        survsieve.select(X, generator.standard_normal(200), family="gaussian", strata=site).fit.factors == 0
+    )
 
 
 def test_a_reversed_direction_is_flagged():

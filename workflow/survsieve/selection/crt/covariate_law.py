@@ -9,16 +9,18 @@ from scipy.linalg.lapack import spotrf
 
 from survsieve.data import Dataset, Floats, Ints
 from survsieve.data.adjustment import Adjustment
-from survsieve.jit import inner_kernel, kernel
+from survsieve.jit import by_reference, inner_kernel, kernel
 from survsieve.models.linalg.vectors import add_scaled, clear, dot, padded
 
 MAX_FACTORS = 50
 FEWEST_FOR_FACTORS = 50  # among fewer features a component is no latent factor, and neighbours do its work
 NOISE_EDGE = 1.3  # times the largest eigenvalue of pure noise
 EXPLAINED = 1e-7  # a unit vector with less squared length left is spent, in single precision
+SIZEABLE = 20  # samples in a stratum
 TILE = 32  # features that are read together
 
 
+@by_reference
 class Covariates(NamedTuple):
     """Vectors over samples are padded rows in the likelihood's order."""
 
@@ -55,7 +57,7 @@ def describe(data: Dataset, order: Ints) -> Covariates:
     _unit_rows(data.X, order, strata, 1 / counts[strata], adjustment.basis.T.copy(), *space, genes, length)
     freedom = data.n - adjustment.rank
     gram = genes.T @ genes if genes.shape[1] <= data.p else genes @ genes.T
-    factors, variances = _factors(genes, gram, freedom)
+    factors, variances = _factors(genes, gram, freedom, _noisiest(genes, gram, strata))
     loadings = genes @ factors.T.astype(np.float32)
     entry_cost = math.log(data.n) + 1.6 * math.log(data.p)
     return Covariates(genes, length, factors, loadings, variances, gram, data.n, freedom, entry_cost)
@@ -101,13 +103,23 @@ def _unit_rows(
                     gene[i] = row[i] / norm
 
 
-def _factors(genes: Floats, gram: Floats, freedom: int) -> tuple[Floats, Floats]:
+def _noisiest(genes: Floats, gram: Floats, strata: Ints) -> float:
+    """The largest variance of a sizeable stratum over that of all. Noise's eigenvalues grow by at most as much."""
+    counts = np.bincount(strata)
+    if len(counts) == 1 or counts.max() < SIZEABLE or not gram.any():
+        return 1.0
+    squares = np.diag(gram) if genes.shape[1] <= len(genes) else np.einsum("ij,ij->j", genes, genes)
+    variances = np.bincount(strata, squares[: len(strata)]) / counts
+    return max(float(variances[counts >= SIZEABLE].max() / squares[: len(strata)].mean()), 1.0)
+
+
+def _factors(genes: Floats, gram: Floats, freedom: int, noisiest: float) -> tuple[Floats, Floats]:
     """The principal components that stand clear of the Marchenko-Pastur edge of those after them."""
     p, width = genes.shape
     most, rank = min(freedom // 10, p // 10, MAX_FACTORS), min(freedom, p)
     if p < FEWEST_FOR_FACTORS or not most or not gram.any():
         return np.empty((0, width)), np.empty(0)
-    edge, total = NOISE_EDGE * (1 + math.sqrt(rank / max(freedom, p))) ** 2, float(np.trace(gram))
+    edge, total = noisiest * NOISE_EDGE * (1 + math.sqrt(rank / max(freedom, p))) ** 2, float(np.trace(gram))
     margin = np.diag(np.full(len(gram), edge * total / (rank - 1 + edge), np.float32)) - gram
     if not spotrf(margin, overwrite_a=True)[1]:  # positive definite: not even the first does
         return np.empty((0, width)), np.empty(0)

@@ -6,13 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from survsieve.data import Floats, Ints
-from survsieve.jit import inner_kernel
+from survsieve.jit import by_reference, inner_kernel
 from survsieve.models.linalg.vectors import add_scaled, clear, copy, dot, dot4
 from survsieve.selection.crt.covariate_law import EXPLAINED, Covariates
 from survsieve.selection.crt.working_model import Context
 
 SHORTLIST = 24  # the most correlated features, among which the neighbours are sought; a multiple of 4
 MAX_NEIGHBOURS = 10
+FEWEST_SHARING = 2.5  # rare features share a carrier or two by chance, which makes no neighbours of them
 
 
 @inner_kernel
@@ -38,6 +39,7 @@ def project_out(basis: Floats, vector: Floats) -> None:
         add_scaled(vector, -dot(vector, basis[row]), basis[row])
 
 
+@by_reference
 class Workspace(NamedTuple):
     shortlist: Floats  # the rows of the feature's shortlist
     basis: Floats  # of its regressors
@@ -73,7 +75,8 @@ def distil(
         left[slot] = dot(shortlist[slot], shortlist[slot])
     for row in range(size):
         _spend(shortlist, basis[row], along, left)
-    for _ in range(min(MAX_NEIGHBOURS, (covariates.freedom - size) // 4)):
+    most = size + min(MAX_NEIGHBOURS, (covariates.freedom - size) // 4)
+    while size < most:
         _products(shortlist, noise, along)
         best, gain = -1, dot(noise, noise) * -math.expm1(-covariates.entry_cost / (covariates.freedom - size))
         for slot in range(SHORTLIST):
@@ -84,6 +87,9 @@ def distil(
         copy(basis[size], shortlist[best])
         if not _admit(basis, size):
             break
+        if _sharing(basis[size], noise) < FEWEST_SHARING:
+            left[best] = 0.0
+            continue
         project_out(basis[size : size + 1], noise)
         _spend(shortlist, basis[size], along, left)
         size += 1
@@ -118,6 +124,15 @@ def _regressors(covariates: Covariates, context: Context, feature: int, gene: Fl
         add_scaled(basis[row], -lost[row], mirror)
     add_scaled(basis[size - 1], total, gene)
     return size - 1 + _admit(basis, size - 1)
+
+
+@inner_kernel
+def _sharing(first: Floats, second: Floats) -> float:
+    """The effective number of samples behind an inner product."""
+    squares = 0.0
+    for i in range(len(first)):
+        squares += (first[i] * second[i]) ** 2
+    return dot(first, second) ** 2 / squares
 
 
 @inner_kernel

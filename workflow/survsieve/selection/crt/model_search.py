@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from survsieve.data import Floats, Ints
-from survsieve.jit import inner_kernel, kernel
+from survsieve.jit import by_reference, inner_kernel, kernel
 from survsieve.models.likelihoods.likelihood import GAUSSIAN, Likelihood, curvature, evaluate, whiten
 from survsieve.models.linalg import cholesky
 from survsieve.models.linalg.vectors import add_scaled, clear, copy, dot
@@ -18,6 +18,7 @@ PRECISION = 1e-4  # of a log likelihood
 CONTENDERS = 12  # of the largest gradients, which then get an exact score test
 
 
+@by_reference
 class Space(NamedTuple):
     likelihood: Likelihood
     free: Floats  # the columns that every model has

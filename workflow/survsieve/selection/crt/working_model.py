@@ -11,6 +11,7 @@ from survsieve.data import Bools, Dataset, Floats, Ints
 from survsieve.data.adjustment import stratum_means
 from survsieve.data.outcomes.continuous import Continuous
 from survsieve.data.outcomes.survival import Survival
+from survsieve.jit import by_reference
 from survsieve.models.likelihoods.likelihood import losses, make_likelihood, row_order
 from survsieve.models.refit import Refitter, newton
 from survsieve.models.solver.problem import Design
@@ -33,6 +34,7 @@ DRIVER = 3.0  # or else this |z| against the outcome
 NOTHING = np.empty(0, np.int64)
 
 
+@by_reference
 class Context(NamedTuple):
     """A fitted model, as the test of a feature outside it needs it."""
 
