@@ -148,3 +148,9 @@ def test_subtypes_and_tied_outcomes_are_not_repeats(seed):
     X = 2 * rng.normal(size=(4, p))[subtype] + rng.normal(size=(150, p))
     for outcome in (subtype % 2, rng.poisson(3 + 4 * subtype), rng.integers(100, size=150)):
         assert not len(repeated_samples(X, outcome))
+
+
+def test_counts_with_points_between_thousands_are_not_taken_for_fractions(study):
+    as_counts(study)
+    study.values = study.values.map(lambda count: f"{count:,}".replace(",", "."))
+    study.refuses("separate thousands")

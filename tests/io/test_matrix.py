@@ -7,6 +7,7 @@ import pytest
 from shortcuts import read_matrix
 from survsieve.errors import InputError
 from survsieve.io import files
+from survsieve.io.tables import text_matrix
 from survsieve.io.tables.cells import read_text_table
 from survsieve.io.tables.matrix import read_labelled_matrix, write_expression
 
@@ -161,3 +162,17 @@ def test_written_expression_reads_back_and_holds_no_formula(tmp_path):
     lines = gzip.decompress((tmp_path / "e.tsv.gz").read_bytes()).decode().splitlines()
     assert lines[:2] == ["feature\t'@s\t007\tNA", "'=1+1\t1.5\t-2\t3.25"]
     pd.testing.assert_frame_equal(read_matrix(tmp_path / "e.tsv.gz"), frame)
+
+
+def test_a_line_break_in_a_quoted_remark_ends_no_row(tmp_path):
+    values, text = read_labelled_matrix(
+        saved(tmp_path, 'id,note,x\na,"one\ntwo",1\nb,5" wide,2\nc,3" deep,3\n')
+    )
+    assert values["x"].tolist() == [1, 2, 3] and text["note"][0] == "one two"
+
+
+def test_a_large_matrix_is_counted_and_then_read_whole(tmp_path, monkeypatch):
+    monkeypatch.setattr(text_matrix, "_COUNTED_FROM_VALUES", 40)
+    monkeypatch.setattr(files, "BLOCK_BYTES", 50)
+    content = "title\nid,a,b\n" + "".join(f"g{row},{row},1\n" + "\n" * (row % 9 == 0) for row in range(200))
+    assert read_matrix(saved(tmp_path, gzip.compress(content.encode())))["a"].tolist() == list(range(200))

@@ -114,6 +114,8 @@ def undo_logged_counts(values: Floats) -> None:
 
 def _kind(values: Floats, samples: Sequence[str], low: float, high: float, may_be_counts: bool) -> str:
     whole = whole_share(values)
+    if 0.02 < whole < 1 and low >= 0 and 100 <= high < 1000:
+        _require_no_thousands(_glimpse(values))
     if _looks_linear(values, samples, high, all_whole=low >= 0 and whole == 1):
         # Estimated counts, as RSEM's, are whole for most genes; rounded intensities are never 0.
         are_counts = low >= 0 and whole > 0.5 and (may_be_counts or low == 0)
@@ -125,6 +127,17 @@ def _kind(values: Floats, samples: Sequence[str], low: float, high: float, may_b
     if are_logged_counts(values):
         return "counts"
     return "z-scores" if _are_z_scores(values) else "log"
+
+
+def _require_no_thousands(values: Floats) -> None:
+    """Counts written as 772 and 1.534: nothing reaches 1,000, and every fraction has three decimals and exceeds 1."""
+    dotted = values[values % 1 > 0]
+    has_three = (dotted.round(3) == dotted).all() and np.mean(dotted.round(2) != dotted) > 0.5
+    if dotted.min() > 1 and has_three:
+        raise InputError(
+            f"the values include whole numbers and others such as {dotted[0]:.3f}: is that mark a decimal point, or "
+            "does it separate thousands? Save the table without thousands separators, or set scale: linear"
+        )
 
 
 def _are_z_scores(values: Floats) -> bool:

@@ -1,6 +1,7 @@
 """About how many values a file or a download holds, from a glance at it. Planning a run reads this."""
 
 import zlib
+from contextlib import suppress
 from pathlib import Path
 
 _GLANCE_BYTES = 1 << 18
@@ -22,11 +23,12 @@ def estimate_values(path: str | Path) -> int:
         start = text = handle.read(_GLANCE_BYTES)
     read = len(start)
     if start.startswith(b"\x1f\x8b"):
-        try:
-            text = (unpacker := zlib.decompressobj(wbits=31)).decompress(start, _UNPACKED_BYTES)
-        except zlib.error:
-            return 0
-        read -= len(unpacker.unconsumed_tail) + len(unpacker.unused_data)
+        text, rest = b"", start
+        with suppress(zlib.error):
+            while rest and len(text) < _UNPACKED_BYTES:  # bgzip writes many short streams
+                text += (unpacker := zlib.decompressobj(wbits=31)).decompress(rest, _UNPACKED_BYTES)
+                rest = unpacker.unused_data or unpacker.unconsumed_tail
+        read = max(1, read - len(rest))
     if b"\0" in text:  # an archive, a workbook, Parquet or HDF5
         return size // 2
     # A glance may see only the header, whose names are longer than values.

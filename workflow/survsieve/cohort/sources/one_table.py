@@ -9,6 +9,7 @@ import pandas as pd
 from survsieve.cohort.clinical import find_column
 from survsieve.cohort.features import unique_names
 from survsieve.cohort.sources.source import Measurements, Source
+from survsieve.cohort.sources.table import require_no_totals
 from survsieve.errors import InputError
 from survsieve.io.files import listed
 from survsieve.io.tables.cells import with_decimal_points
@@ -25,7 +26,9 @@ class OneTable(Source):
             f"Features are the {len(columns):,} columns from {columns[0]} to {columns[-1]} of "
             f"{self.files['expression']}; its other columns are clinical."
         )
-        return Measurements(values.set_axis(self.fields.iloc[:, 0].tolist()).T, [note, *self._matrix.notes])
+        values = values.set_axis(self.fields.iloc[:, 0].tolist())
+        require_no_totals(values, self.files["expression"])
+        return Measurements(values.T, [note, *self._matrix.notes])
 
     @cached_property
     def _matrix(self) -> Matrix:

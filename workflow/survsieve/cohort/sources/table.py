@@ -28,13 +28,7 @@ class Table(Source):
             raise InputError(
                 f"{file} has no column of feature ids: it starts with the sample {text.columns[0]!r}"
             )
-        if (
-            str(values.index[-1]).casefold() in _SUMMARY_ROWS
-            or values.columns[-1].casefold() in _SUMMARY_ROWS
-        ):
-            raise InputError(
-                f"{file} ends in a row or column of totals or means, which is neither gene nor sample; remove it"
-            )
+        require_no_totals(values, file)
         found = Measurements(values.T if in_rows else values, notes)
         assumed = " (taken to be the shorter side; samples_in sets it)" * (
             not clinical and not settings.samples_in
@@ -49,6 +43,13 @@ class Table(Source):
         if others:
             found.notes.append(f"Its label columns {listed(others)} were not used.")
         return found
+
+
+def require_no_totals(values: pd.DataFrame, file: str) -> None:
+    if any(str(names[-1]).casefold() in _SUMMARY_ROWS for names in values.axes):
+        raise InputError(
+            f"{file} ends in a row or column of totals or means, which is neither gene nor sample; remove it"
+        )
 
 
 def _is_a_sample(name: str, samples: pd.Index, clinical: pd.DataFrame) -> bool:

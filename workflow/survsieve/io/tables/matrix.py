@@ -23,7 +23,7 @@ from survsieve.io.tables.cells import Row
 from survsieve.io.tables.mutations import are_calls
 from survsieve.io.tables.names import is_id_name, is_row_label
 from survsieve.io.tables.numbers import MISSING, decimal_mark, is_number, not_a_number, to_numbers
-from survsieve.io.tables.text_matrix import Columns, read_body
+from survsieve.io.tables.text_matrix import Columns, join_quoted_lines, read_body
 from survsieve.io.tsv import as_text, from_text
 
 # What featureCounts, cBioPortal and BioMart write beside the samples.
@@ -136,7 +136,7 @@ def _label_columns(header: Row, rows: Sequence[Row], has_ids: bool, file: str | 
 
 def _from_text(file: str | Path, choose: Chooser) -> tuple[Columns, Row, Floats]:
     with opened(file) as stream:
-        body, head = blocks(stream, file), b""
+        body, head = join_quoted_lines(blocks(stream, file)), b""
         while head.count(b"\n") < 10 and (block := next(body, None)):
             head += block
         *lines, rest = head.split(b"\n", max(10, min(tables.HEAD_LINES, head.count(b"\n", 0, _HEAD_BYTES))))

@@ -1,7 +1,7 @@
 """Read the body of a delimited matrix block by block, so that memory holds little but the result."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -12,13 +12,13 @@ import pyarrow.compute as pc
 
 from survsieve.data import Floats, Ints
 from survsieve.errors import InputError
-from survsieve.io.files import MAX_VALUES, blocks, opened, require_values
-from survsieve.io.sizes import estimate_values
+from survsieve.io.files import blocks, opened, require_values
 from survsieve.io.tables.cells import Row, ragged, split
 from survsieve.io.tables.mutations import Calls
 from survsieve.io.tables.numbers import not_a_number, to_numbers
 
-_COUNTED_FROM_BYTES = 200 * 10**6
+_CELL_EDGES = list(b'\t,;|\n"')
+_COUNTED_FROM_VALUES = 25_000_000
 
 
 @dataclass(frozen=True)
@@ -39,17 +39,39 @@ class Columns:
         return Calls(len(self.numbers), self.mixed)
 
 
+def join_quoted_lines(body: Iterator[bytes]) -> Iterator[bytes]:
+    """A line break inside a quoted cell, as spreadsheets write remarks, becomes a space."""
+    for block in body:
+        if b'"' in block:
+            block += next(body, b"") if block.count(b'"') % 2 else b""
+            text = np.frombuffer(block, np.uint8).copy()
+            quotes, breaks = np.flatnonzero(text == ord('"')), np.flatnonzero(text == ord("\n"))
+            before = np.searchsorted(quotes, breaks)
+            inside = (before % 2 == 1) & (before < len(quotes))
+            # A quote within a cell, as in 5", opens nothing.
+            opens, closes = text[quotes[before[inside] - 1] - 1], text[quotes[before[inside]] + 1]
+            text[breaks[inside][np.isin(opens, _CELL_EDGES) & np.isin(closes, _CELL_EDGES)]] = ord(" ")
+            block = text.tobytes()
+        yield block
+
+
 def read_body(
     body: Iterable[bytes], layout: Columns, first_line: int, file: str | Path
 ) -> tuple[Row, Floats]:
     """The label cells, row after row, and the numbers of every line that is not blank."""
     width = len(layout.numbers)
-    store, labels, rows = np.empty((_rows_to_reserve(file, first_line, width), width)), list[str](), 0
+    # Room that is never written to takes no memory.
+    store, labels, rows = np.empty((_COUNTED_FROM_VALUES // width, width)), list[str](), 0
     for block in body:
         lines = block.count(b"\n")
         require_values((rows + lines) * width, file)
         if rows + lines > len(store):
-            store.resize((rows + lines + len(store) // 4, width), refcheck=False)
+            full, store = (
+                store,
+                np.empty((max(rows + lines, _count_rows(file, first_line - rows, width)), width)),
+            )
+            store[:rows] = full[:rows]
+            del full
         names, filled = _read_block(block, layout, store[rows : rows + lines], first_line, file)
         labels += names
         rows += filled
@@ -57,17 +79,14 @@ def read_body(
     return labels, store[:rows]
 
 
-def _rows_to_reserve(file: str | Path, first_line: int, width: int) -> int:
-    """Where a file could be past the limit, its lines are counted first, so that it is refused and never parsed."""
-    size = Path(file).stat().st_size
-    if (values := estimate_values(file)) < MAX_VALUES / 10 and size < _COUNTED_FROM_BYTES:
-        return values // width
+def _count_rows(file: str | Path, first_line: int, width: int) -> int:
+    """Far quicker than parsing, so that a large file gets just the room that it needs, or is refused early."""
     lines = 1 - first_line
     with opened(file) as stream:
         for block in blocks(stream, file):
             lines += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
             require_values((lines - 1) * width, file)
-    return max(lines, 0) + 1
+    return lines + 1
 
 
 def _read_block(
