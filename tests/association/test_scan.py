@@ -145,3 +145,10 @@ def test_tiny_data_are_a_result(n, family):
     for X in (np.random.default_rng(n).normal(size=(n, 1)), np.ones((n, 2))):
         result = associate(X, y, family=family)
         assert result.table["p_value"].between(0.01, 1).all() and result.table["shrunk_effect"].notna().all()
+
+
+def test_an_outlier_that_meets_no_event_changes_nothing():
+    table = patients()
+    idle = table.assign(time=table["time"] + 0.6, entry=table["time"] + 0.3, event=0, strong=5000.0).head(1)
+    found, expected = (gene_effects(dataset(own, "efron_entry")) for own in (pd.concat([table, idle]), table))
+    np.testing.assert_allclose(found["effect"] / found["se"], expected["effect"] / expected["se"], rtol=1e-6)

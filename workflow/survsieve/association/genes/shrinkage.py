@@ -62,7 +62,9 @@ def shrink(columns: Floats, z: Floats, effect: Floats, null_se: Floats) -> Float
     if tested.any():
         shared, own = shared_part(columns, z)[tested], effect[tested]
         # One scale for all: a gene that is measured less precisely is no likelier to have a large effect.
-        z, scale = z[tested], np.median(null_se[tested])
+        z, per_z = z[tested], null_se[tested]
+        np.divide(np.abs(own), np.abs(z), out=per_z, where=np.isfinite(own) & (np.abs(z) > 1))
+        scale = np.quantile(per_z, 0.5, weights=z**2 + 1e-9, method="inverted_cdf")
         share = own_share(z - shared)
         shrunk[tested] = (1 - share) * shared * scale + share * np.where(np.isnan(own), z * scale, own)
     return shrunk

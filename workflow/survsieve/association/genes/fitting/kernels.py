@@ -29,6 +29,9 @@ from survsieve.data import Floats, Ints
 from survsieve.jit import inner_kernel, kernel
 
 OFFSET, SLOPE = range(2)
+MOST_CANCELLED = (
+    1e10  # the risk that has left a risk set over what remains; beyond it the sums are rounding error
+)
 inlined = register_jitable(forceinline=True, _nrt=False, error_model="numpy")
 
 
@@ -40,11 +43,14 @@ class Work(NamedTuple):
     tied: Floats  # the same over tied events
     form: Floats
     product: Floats  # of the likelihood's denominators, less its powers of 2
+    cancelled: Floats  # that ratio of risks, squared and summed over the events
 
 
 def make_work(n: int, k: int) -> Work:
     moments = (k + 1) * (k + 2) // 2
-    return Work(zeros(n), zeros(k), zeros(k), zeros(moments), zeros(moments), zeros(k + 2, k + 2), zeros(1))
+    return Work(
+        zeros(n), zeros(k), zeros(k), zeros(moments), zeros(moments), zeros(k + 2, k + 2), zeros(1), zeros(1)
+    )
 
 
 @kernel
@@ -90,7 +96,8 @@ def evaluate(
         else:
             _logistic(sweep, design, tile, work)
         for lane in range(count):
-            work.form[k + 1, k + 1, lane] += 2 * np.log(work.product[0, lane])
+            exact = work.cancelled[0, lane] < MOST_CANCELLED**2
+            work.form[k + 1, k + 1, lane] += 2 * np.log(work.product[0, lane]) if exact else np.inf
         for a in range(k + 2):
             for b in range(k + 2):
                 for lane in range(count):
@@ -103,13 +110,18 @@ def _cox(sweep: Sweep, design: Floats, tile: Floats, work: Work) -> None:
     k = len(beta)
     scores = (k + 1) * (k + 2)
     product, loss = spread(1.0), spread(0.0)
+    gone, cancelled = spread(0.0), spread(0.0)
     clear(tied)
     for step in range(len(sweep.row)):
         if sweep.fresh[step]:
             clear(sums)
+            gone = spread(0.0)
         move, shared, trend = sweep.move[step], sweep.shared[step], sweep.trend[step]
         predictor = _fill_columns(design, sweep.row[step], tile, beta, values)
-        _add_moments(tied if shared else sums, values, exp(predictor) * (-1.0 if move == LEAVES else 1.0))
+        risk = exp(predictor)
+        if move == LEAVES:
+            gone, risk = gone + risk, risk * -1.0
+        _add_moments(tied if shared else sums, values, risk)
         if move == DIES:
             loss -= predictor
             for j in range(k):
@@ -121,11 +133,14 @@ def _cox(sweep: Sweep, design: Floats, tile: Floats, work: Work) -> None:
                 for position in range(len(sums)):
                     _add(sums, position, load(tied, position) * (1 / deaths))
             if shared or death == 0:
-                _add_risk_set(form, sums, values, 1.0 if shared else deaths, trend)
+                inverse = 1.0 / load(sums, 0)
+                _add_risk_set(form, sums, inverse, values, 1.0 if shared else deaths, trend)
+                cancelled += (gone * inverse) * (gone * inverse)
             product *= load(sums, 0)
             product, loss = mantissa(product), loss + exponent(product) * math.log(2)
         if shared and deaths:
             clear(tied)
+    store(work.cancelled, 0, cancelled)
     store(form, scores + k + 1, 2.0 * loss)
     store(work.product, 0, product)
 
@@ -181,10 +196,12 @@ def _add_moments(sums: Floats, values: Floats, risk: Lanes) -> None:
 
 
 @inlined
-def _add_risk_set(form: Floats, sums: Floats, means: Floats, deaths: float, trend: float) -> None:
+def _add_risk_set(
+    form: Floats, sums: Floats, inverse: Lanes, means: Floats, deaths: float, trend: float
+) -> None:
     """Each death takes the risk set's means from the scores, and adds its covariances to the information."""
     k = len(means)
-    inverse, covariance, position = 1.0 / load(sums, 0), spread(0.0), 1
+    covariance, position = spread(0.0), 1
     for j in range(k):
         mean = load(sums, position) * inverse
         store(means, j, mean)

@@ -19,6 +19,7 @@ PRECISION = 1e-6  # of the linear predictor's range, before a last step that squ
 LONGEST_STEP = 5.0  # in that range: a rare feature's first Newton step can be hundreds
 NO_INFORMATION = 1e-10  # per event
 VANISHED = 1e-6  # the share of its information that is left when an effect is taken to be infinite
+LARGEST_SE = 30.0  # so it is if the likelihood has flattened this far, as beside an adjuster that separates
 
 
 @dataclass(frozen=True)
@@ -121,7 +122,7 @@ def _eliminate(form: Floats, free: Bools, floor: float) -> Floats:
 
 @np.errstate(all="ignore")
 def fit_likelihoods(data: Dataset, shapes: Shapes, arm: Bools | None) -> GeneFits:
-    models, parts, grain = _Models(data, arm, data.p), [], shapes.grain
+    models, parts, grain, unit = _Models(data, arm, data.p), [], shapes.grain, shapes.unit
     for first in range(0, data.p, models.block):
         block = slice(first, first + models.block)
         pack(data.X, models.samples, first, shapes.mean[block], shapes.factor[block], models.tiles)
@@ -130,19 +131,20 @@ def fit_likelihoods(data: Dataset, shapes: Shapes, arm: Bools | None) -> GeneFit
         while len(beta) < len(models.free):
             optimum = models.maximize(np.vstack([beta, np.zeros(len(span))]), span)
             beta = optimum.beta
-        parts.append(_read(optimum, models, grain[block]))
+        parts.append(_read(optimum, models, grain[block], unit[block]))
     return GeneFits.joined(parts)
 
 
-def _read(optimum: Optimum, models: _Models, grain: Floats) -> GeneFits:
+def _read(optimum: Optimum, models: _Models, grain: Floats, unit: Floats) -> GeneFits:
     form, beta, k = optimum.form, optimum.beta, len(optimum.beta)
     pivots, null_pivots = _pivots(form), optimum.first_pivots
     tested = null_pivots[-1] > models.floor
-    effect, se = np.where(optimum.finite, [beta[-1], pivots[-1] ** -0.5], np.nan)
+    flat = pivots[-1] < np.minimum((unit / LARGEST_SE) ** 2, null_pivots[-1] / 100)
+    effect, se = np.where(optimum.finite & ~flat, [beta[-1], pivots[-1] ** -0.5], np.nan)
     counted = models.free[:-1, None] & (null_pivots[:-1] > models.floor)
     nuisance = np.prod(pivots[:-1].clip(0) / null_pivots[:-1], axis=0, where=counted)
     log_p = likelihood_log_p(optimum.first_deviance - form[-1, -1], effect, se, nuisance, grain)
-    varies = optimum.finite & (form[k, k] > models.floor)
+    varies = np.isfinite(effect) & (form[k, k] > models.floor)
     arms: tuple[Floats, ...] = (np.empty((len(se), 0)),) * 2
     if k - models.shared == 2:
         arms = by_arm(beta[-2], effect, se, pivots[-2], form[k - 1, k - 2] / pivots[-2])

@@ -35,6 +35,9 @@ def plan_sweep(outcome: Outcome, strata: Ints) -> tuple[Sweep, Ints]:
         time = np.append(time, outcome.start[late])
         efron, trend = outcome.ties == "efron", _failed_before(outcome)
     order = np.lexsort((move, -time, strata[row]))
+    samples = row[order][move[order] != LEAVES]
+    if outcome.timed:
+        order = order[_meets_an_event(row[order], move[order], strata)]
     row, move, time = row[order], move[order], time[order]
     opens = np.append(True, np.diff(strata[row]) != 0)
     change = np.where(move == LEAVES, -1, 1)
@@ -43,8 +46,18 @@ def plan_sweep(outcome: Outcome, strata: Ints) -> tuple[Sweep, Ints]:
     moment = np.cumsum(opens | np.append(True, np.diff(time) != 0)) - 1
     tied = np.bincount(moment, move == DIES).astype(np.int64)[moment]
     deaths = np.where(np.append(np.diff(moment) != 0, True), tied, 0)
-    samples, shared = row[move != LEAVES], efron & (move == DIES) & (tied > 1)
+    shared = efron & (move == DIES) & (tied > 1)
     return Sweep(np.argsort(samples)[row], move, fresh, shared, deaths, trend[row]), samples
+
+
+def _meets_an_event(row: Ints, move: Ints, strata: Ints) -> Bools:
+    """Per step, whether its sample is ever in an event's risk set. The first sample stays, so that some step does."""
+    dies = move == DIES
+    passed, leaves = np.cumsum(dies) - dies, move == LEAVES
+    until = np.cumsum(np.bincount(strata[row], dies))[strata]
+    until[row[leaves]] = passed[leaves]
+    until[row[~leaves]] -= passed[~leaves]
+    return (until[row] > 0) | (row == row[0])
 
 
 def _failed_before(outcome: Survival) -> Floats:
