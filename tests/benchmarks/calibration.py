@@ -108,17 +108,7 @@ def run(folder, cohort, only, rivals):
 
 def table(folder):
     """A Markdown row per cell. A star marks an FDR more than two standard errors above its target."""
-    columns = [
-        "cell",
-        "FDR at 0.05",
-        "FDR at 0.1 (SE)",
-        "FDR at 0.2",
-        "PSR",
-        "with groups",
-        *RIVALS,
-        "their replicates",
-        "beaten by",
-    ]
+    columns = ["cell", "FDR at 0.05", "at 0.1 (SE)", "at 0.2", "PSR", "with groups", "rivals", "beaten by"]
     print("| " + " | ".join(columns) + " |\n" + "|---" * len(columns) + "|")
     for parts in sorted(folder.iterdir()):
         cell = pd.concat(map(pd.read_csv, parts.iterdir())).pivot(index="replicate", columns="method")
@@ -133,8 +123,8 @@ def table(folder):
             f"{mean['psr', 'crt']:.3f}",
             f"{mean['fdr_groups', 'crt']:.2f} / {mean['psr_groups', 'crt']:.2f}",
         ]
-        row += [f"{mean['fdr', m]:.2f} / {mean['psr', m]:.2f}" if m in cell["fdr"] else "" for m in RIVALS]
-        row.append(str(cell["fdr", "ipss"].count()) if "ipss" in cell["fdr"] else "")
+        ran = [m for m in RIVALS if m in cell["fdr"]]
+        row.append(", ".join(f"{m} {mean['fdr', m]:.2f} / {mean['psr', m]:.2f}" for m in ran))
         leads = cell["psr"].sub(cell["psr", "crt"], axis=0)
         honest = [m for m in RIVALS if m in leads and mean["fdr", m] <= 0.1]
         row.append(", ".join(m for m in honest if leads[m].mean() > 2 * leads[m].sem()))
