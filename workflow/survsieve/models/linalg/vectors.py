@@ -7,7 +7,7 @@ import numpy as np
 from numba import types
 from numba.extending import intrinsic
 
-from survsieve.data import Floats
+from survsieve.data import Floats, Ints
 from survsieve.jit import inner_kernel
 
 LANES = 16  # sample vectors are padded with zeros to a multiple of this, so that loops have no scalar tail
@@ -54,6 +54,33 @@ def dot2x4(
 def add_scaled(target: Floats, scale: float, source: Floats) -> None:
     for i in range(len(target)):
         target[i] += scale * source[i]
+
+
+@inner_kernel
+def combine(rows: Floats, chosen: Ints, weights: Floats, out: Floats) -> None:
+    """out = weights[chosen] @ rows[chosen], four rows to a pass."""
+    clear(out)
+    last = len(chosen) - len(chosen) % 4
+    for k in range(0, last, 4):
+        a, b, c, d = rows[chosen[k]], rows[chosen[k + 1]], rows[chosen[k + 2]], rows[chosen[k + 3]]
+        for_a, for_b = weights[chosen[k]], weights[chosen[k + 1]]
+        for_c, for_d = weights[chosen[k + 2]], weights[chosen[k + 3]]
+        for i in range(len(out)):
+            out[i] += (for_a * a[i] + for_b * b[i]) + (for_c * c[i] + for_d * d[i])
+    for k in range(last, len(chosen)):
+        add_scaled(out, weights[chosen[k]], rows[chosen[k]])
+
+
+@inner_kernel
+def project(rows: Floats, chosen: Ints, vector: Floats, out: Floats) -> None:
+    """out = rows[chosen] @ vector. From the last row back, so as to find in the cache what `combine` left there."""
+    last = len(chosen) - len(chosen) % 4
+    for k in range(last, len(chosen)):
+        out[k] = dot(vector, rows[chosen[k]])
+    for k in range(last - 4, -1, -4):
+        out[k], out[k + 1], out[k + 2], out[k + 3] = dot4(
+            vector, rows[chosen[k]], rows[chosen[k + 1]], rows[chosen[k + 2]], rows[chosen[k + 3]]
+        )
 
 
 @inner_kernel

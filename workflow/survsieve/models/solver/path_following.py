@@ -13,7 +13,7 @@ from survsieve.data import Floats, Ints
 from survsieve.jit import by_reference, inner_kernel, kernel
 from survsieve.models import penalties
 from survsieve.models.likelihoods.likelihood import GAUSSIAN, Likelihood, evaluate
-from survsieve.models.linalg.vectors import add_scaled, clear, copy, dot
+from survsieve.models.linalg.vectors import combine, copy, dot, project
 from survsieve.models.penalties import LASSO, Penalty
 from survsieve.models.solver.direction import begin_pair, end_pair, find_direction
 from survsieve.models.solver.screening import QuantizedMatrix
@@ -147,7 +147,9 @@ def _solve(
             refactor(ws, likelihood, ridge)
         size = ws.counts[ACTIVE]
         if excess > tolerance:
-            _admit(ws, likelihood, level, ridge, max(tolerance, 0.1 * excess), error <= tolerance)
+            # An excess below the active features' own error often goes with it; among correlated genes, mostly.
+            least = max(tolerance, 0.1 * excess, 0.5 * error)
+            _admit(ws, likelihood, level, ridge, least, error <= tolerance)
         last_error = max(error, excess) if ws.counts[ACTIVE] == size else math.inf
         whole_step = _newton_step(ws)
         if whole_step:
@@ -160,12 +162,11 @@ def _solve(
 def _objective(
     ws: WorkingSet, likelihood: Likelihood, penalty: Penalty, level: float, ridge: float
 ) -> tuple[float, float]:
-    clear(ws.predictor)
+    combine(ws.columns, ws.order[: ws.counts[ACTIVE]], ws.beta, ws.predictor)
     cost = 0.0
     for position in range(ws.counts[ACTIVE]):
         slot = ws.order[position]
         beta, weight = ws.beta[slot], ws.weight[slot]
-        add_scaled(ws.predictor, beta, ws.columns[slot])
         if weight > 0:
             cost += penalties.value(penalty, level * weight, abs(beta)) + ridge * weight * beta * beta / 2
     loss = evaluate(likelihood, ws.predictor, ws.residual)
@@ -176,10 +177,11 @@ def _objective(
 def _pull(ws: WorkingSet, penalty: Penalty, level: float, ridge: float) -> float:
     """Minus the objective's gradient in the active coefficients. Returns its largest size."""
     largest = 0.0
+    project(ws.columns, ws.order[: ws.counts[ACTIVE]], ws.residual, ws.pull)
     for position in range(ws.counts[ACTIVE]):
         slot = ws.order[position]
         beta, weight = ws.beta[slot], ws.weight[slot]
-        pull = dot(ws.columns[slot], ws.residual)
+        pull = ws.pull[position]
         if weight > 0:
             pull -= (
                 ws.sign[slot] * penalties.slope(penalty, level * weight, abs(beta)) + ridge * weight * beta

@@ -21,7 +21,7 @@ from survsieve.models.penalties import SHAPES, Penalty
 from survsieve.models.solver import path_following as solver
 from survsieve.models.solver import working_set
 from survsieve.models.solver.moments import subset_scaling
-from survsieve.models.solver.screening import QuantizedMatrix, quantize
+from survsieve.models.solver.screening import quantize
 from survsieve.models.solver.working_set import Sample
 
 TOLERANCE = 5e-5  # of lambda; the promise to users is 1e-4
@@ -29,6 +29,7 @@ WIDEST_STEP = 0.7  # a longer jump between lambdas is bridged, because few featu
 # On a fine grid, each scan also keeps the features within LOOKAHEAD of entering, for the next lambda.
 SHORT_STEP, LOOKAHEAD = 0.92, 0.08
 BATCH = 50  # subsamples whose means and scales are held at once
+FIRST_VALUES = 2**21  # in the columns that a working set starts with room for
 DEFAULT_GAMMA = {"lasso": 0.0, "scad": 3.7, "mcp": 3.0}
 NOT_CONVERGED = "the solver did not converge; the data may be separable at this lambda"
 
@@ -51,9 +52,7 @@ class Design:
 
     def __init__(self, data: Dataset, standardize: bool = True) -> None:
         self.data, self.standardize = data, standardize
-        codes = np.empty(data.X.shape, np.int8)
-        step, self.mean, self.deviation = quantize(data.X, codes)
-        self.features = QuantizedMatrix(data.X, codes, step)
+        self.features, self.mean, self.deviation = quantize(data.X)
         self.order = row_order(data)
         varies = self.deviation > 1e-13 * np.abs(self.mean)
         self.inverse_scale = varies / np.where(varies & standardize, self.deviation, 1.0)
@@ -113,7 +112,7 @@ class Problem:
     def _start(self) -> None:
         """Load the unpenalized columns and fit them alone."""
         p, free = self.design.data.p, self.design.unpenalized.shape[1]
-        self.capacity = free + min(p + 8, 2 * self.n + 64, 448)
+        self.capacity = free + min(p + 8, 2 * self.n + 64, 512, max(FIRST_VALUES // self.n, 32))
         self._ws = ws = working_set.allocate(self.capacity, len(self.sample.rows), p)
         scaling, has_intercept = np.empty((2, free)), not self.design.data.outcome.timed
         working_set.restart(ws, self.design.unpenalized, self.sample.rows, self.n, has_intercept, scaling)
@@ -170,7 +169,7 @@ class Problem:
             ):
                 points = np.flatnonzero(keep[: len(record.loss)])
                 keep = keep[len(record.loss) :]
-                self._records.append((record, points))
+                self._records.append((record._replace(predictors=np.empty((0, 0))), points))
                 losses.append(record.loss[points])
                 predictors.append(record.predictors[points])
         return np.concatenate(losses), np.concatenate(predictors)
@@ -206,6 +205,8 @@ class Problem:
 
     def _follow(self, schedule: Floats, max_size: int, least_loss: float) -> list[solver.Record]:
         records = []
+        if len(self._ws.columns) < len(self._ws.order):
+            self._ws = working_set.with_columns(self._ws, self.design.features, self.sample)
         while True:
             record = solver.new_record(len(schedule), len(self._ws.order), len(self.sample.rows))
             solved, status = solver.follow_path(
@@ -231,6 +232,15 @@ class Problem:
             self._ws = working_set.enlarge(self._ws, 2 * len(self._ws.order))
             schedule = schedule[solved:].copy()
             schedule[0, 2] = 0.0
+
+    @property
+    def held_values(self) -> int:
+        """The size of the columns that the working set holds."""
+        return int(self._ws.counts[working_set.HELD]) * len(self.sample.rows)
+
+    def release(self) -> None:
+        """Free the features' columns. The next `advance` reads them again."""
+        self._ws = working_set.without_columns(self._ws)
 
     def path(self) -> Path:
         """Everything solved so far, on the input scale."""

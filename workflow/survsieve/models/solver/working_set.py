@@ -12,10 +12,12 @@ from survsieve.data import Floats, Ints
 from survsieve.jit import by_reference, inner_kernel, kernel
 from survsieve.models.likelihoods.likelihood import Likelihood, freeze, hessian_times
 from survsieve.models.linalg import cholesky
-from survsieve.models.linalg.vectors import clear, dot, dot2x4, dot4, padded
-from survsieve.models.solver.screening import QuantizedMatrix, scan_gradients
+from survsieve.models.linalg.vectors import clear, dot, dot2x4, padded, project
+from survsieve.models.solver.screening import QuantizedMatrix, refine_gradients, scan_gradients
 
 ACTIVE, HELD, UNPENALIZED, WASTED, PAIRS = range(5)  # entries of `counts`
+USUAL_STEP = 0.035  # of a byte, in standard deviations; it only decides when the second byte is worth reading
+ROWS_AT_ONCE = 128
 MEMORY = 6  # steps that correct an old Hessian
 
 
@@ -101,6 +103,24 @@ def enlarge(old: WorkingSet, capacity: int) -> WorkingSet:
     return new
 
 
+def without_columns(ws: WorkingSet) -> WorkingSet:
+    """Keeps those of the unpenalized columns."""
+    return ws._replace(columns=ws.columns[: ws.counts[UNPENALIZED]].copy())
+
+
+def with_columns(ws: WorkingSet, features: QuantizedMatrix, sample: Sample) -> WorkingSet:
+    """Undo `without_columns`."""
+    restored = ws._replace(columns=_aligned(len(ws.order), ws.columns.shape[1]))
+    restored.columns[: len(ws.columns)] = ws.columns
+    _reload(restored, features, sample)
+    return restored
+
+
+@kernel
+def _reload(ws: WorkingSet, features: QuantizedMatrix, sample: Sample) -> None:
+    _read_columns(ws, features, sample, ws.counts[UNPENALIZED])
+
+
 @kernel
 def restart(
     ws: WorkingSet, unpenalized: Floats, rows: Ints, n: int, has_intercept: bool, scaling: Floats
@@ -140,6 +160,8 @@ def refresh_candidates(
 ) -> bool:
     """Hold every feature whose gradient may be within `slack` of entering. False if they do not fit."""
     error = scan_gradients(features, sample.rows[:n], ws.residual, ws.scanned)
+    if len(features.codes) > len(features.X) and error * USUAL_STEP > 0.3 * level:
+        error = refine_gradients(features, ws.scanned)
     step, inverse_scale, scanned = features.step, sample.inverse_scale, ws.scanned
     for j in range(len(weights)):
         bound = (abs(scanned[j]) + error) * step[j] * inverse_scale[j]
@@ -150,14 +172,24 @@ def refresh_candidates(
             ws.held[j] = 0
             ws.counts[HELD] -= 1
             swap(ws.order, position, ws.counts[HELD])
+    first_new, fits = ws.counts[HELD], True
     for start in range(0, len(weights), 32):
         if _any_positive(scanned[start : start + 32]):  # few are, so test a vector at a time
             for j in range(start, min(start + 32, len(weights))):
                 if scanned[j] > 0 and not ws.held[j]:
-                    if ws.counts[HELD] == len(ws.order):
-                        return False
-                    _load(ws, features, sample, j, weights[j])
-    return True
+                    fits = ws.counts[HELD] < len(ws.order)
+                    if fits:
+                        slot = ws.order[ws.counts[HELD]]
+                        ws.counts[HELD] += 1
+                        ws.held[j], ws.feature[slot], ws.weight[slot], ws.bound[slot] = (
+                            1,
+                            j,
+                            weights[j],
+                            np.inf,
+                        )
+                        ws.beta[slot] = ws.previous[slot] = 0.0
+    _read_columns(ws, features, sample, first_new)
+    return fits
 
 
 @inner_kernel
@@ -169,16 +201,20 @@ def _any_positive(values: Floats) -> bool:
 
 
 @inner_kernel
-def _load(ws: WorkingSet, features: QuantizedMatrix, sample: Sample, j: int, weight: float) -> None:
-    slot = ws.order[ws.counts[HELD]]
-    ws.counts[HELD] += 1
-    ws.held[j], ws.feature[slot], ws.weight[slot], ws.bound[slot] = 1, j, weight, np.inf
-    ws.beta[slot] = ws.previous[slot] = 0.0
-    column, source = ws.columns[slot], features.X[:, j]
-    mean, inverse_scale = sample.mean[j], sample.inverse_scale[j]
-    for i in range(len(sample.rows)):
-        column[i] = (source[np.uint64(sample.rows[i])] - mean) * inverse_scale
-    clear(column[len(sample.rows) :])
+def _read_columns(ws: WorkingSet, features: QuantizedMatrix, sample: Sample, first: int) -> None:
+    """Standardize the held features from a position on. They share the pages of a few rows at a time."""
+    n = len(sample.rows)
+    for start in range(0, n, ROWS_AT_ONCE):
+        rows = sample.rows[start : start + ROWS_AT_ONCE]
+        for position in range(first, ws.counts[HELD]):
+            slot = ws.order[position]
+            j = ws.feature[slot]
+            column, source = ws.columns[slot, start:], features.X[:, j]
+            mean, inverse_scale = sample.mean[j], sample.inverse_scale[j]
+            for i in range(len(rows)):
+                column[i] = (source[np.uint64(rows[i])] - mean) * inverse_scale
+    for position in range(first, ws.counts[HELD]):
+        clear(ws.columns[ws.order[position], n:])
 
 
 @inner_kernel
@@ -216,13 +252,7 @@ def _hessian_row(ws: WorkingSet, likelihood: Likelihood, slot: int, row: int) ->
     """Put a column's Hessian entries with the first `row` active columns, and with itself, in the factor's row."""
     product, out, columns, order = ws.products[0], ws.factor[row], ws.columns, ws.order
     hessian_times(likelihood, columns[slot], product)
-    last = row - row % 4
-    for j in range(0, last, 4):
-        out[j], out[j + 1], out[j + 2], out[j + 3] = dot4(
-            product, columns[order[j]], columns[order[j + 1]], columns[order[j + 2]], columns[order[j + 3]]
-        )
-    for j in range(last, row):
-        out[j] = dot(product, columns[order[j]])
+    project(columns, order[:row], product, out)
     out[row] = max(dot(product, columns[slot]), 0.0)
 
 
