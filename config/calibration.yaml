@@ -1,5 +1,5 @@
 # Do the methods keep the false discovery rate that they are asked for? Runs offline; docs/crt.md has the results.
-seed: 7300
+seed: 7400
 methods:
   - {name: crt05, method: crt, fdr: 0.05}
   - crt

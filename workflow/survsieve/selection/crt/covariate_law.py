@@ -7,7 +7,7 @@ import numpy as np
 from scipy.linalg import eigh
 from scipy.linalg.lapack import spotrf
 
-from survsieve.data import Dataset, Floats, Ints
+from survsieve.data import Bools, Dataset, Floats, Ints
 from survsieve.data.adjustment import Adjustment
 from survsieve.jit import by_reference, inner_kernel, kernel
 from survsieve.models.linalg.vectors import add_scaled, clear, dot, padded
@@ -17,6 +17,7 @@ FEWEST_FOR_FACTORS = 50  # among fewer features a component is no latent factor,
 NOISE_EDGE = 1.3  # times the largest eigenvalue of pure noise
 EXPLAINED = 1e-7  # a unit vector with less squared length left is spent, in single precision
 SIZEABLE = 20  # samples in a stratum
+PROBES = 64  # samples that show whether a feature is sparse
 TILE = 32  # features that are read together
 
 
@@ -26,6 +27,7 @@ class Covariates(NamedTuple):
 
     genes: Floats  # p rows of unit length (or zero), free of adjusters and strata; single precision
     length: Floats  # what each feature was divided by; infinite if nothing was left of it
+    sparse: Bools  # most samples have the same value, as with a mutation
     factors: Floats  # orthonormal rows
     loadings: Floats  # p x factors
     variances: Floats  # of the factors: the eigenvalues
@@ -59,8 +61,10 @@ def describe(data: Dataset, order: Ints) -> Covariates:
     gram = genes.T @ genes if genes.shape[1] <= data.p else genes @ genes.T
     factors, variances = _factors(genes, gram, freedom, _noisiest(genes, gram, strata))
     loadings = genes @ factors.T.astype(np.float32)
+    probes = data.X[order[:: -(-data.n // PROBES)]]
+    sparse = (probes[1:] == probes[:-1]).mean(axis=0) > 0.5
     entry_cost = math.log(data.n) + 1.6 * math.log(data.p)
-    return Covariates(genes, length, factors, loadings, variances, gram, data.n, freedom, entry_cost)
+    return Covariates(genes, length, sparse, factors, loadings, variances, gram, data.n, freedom, entry_cost)
 
 
 @kernel

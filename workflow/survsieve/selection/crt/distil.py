@@ -87,7 +87,7 @@ def distil(
         copy(basis[size], shortlist[best])
         if not _admit(basis, size):
             break
-        if _sharing(basis[size], noise) < FEWEST_SHARING:
+        if covariates.sparse[feature] and _sharing(basis[size], noise) < FEWEST_SHARING:
             left[best] = 0.0
             continue
         project_out(basis[size : size + 1], noise)
