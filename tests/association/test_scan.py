@@ -134,7 +134,7 @@ def test_shrinkage_lifts_the_curse_and_spares_a_lone_strong_gene(largest_side, m
     truth = pd.Series(np.r_[0.6, np.full(100, 0.3 / 2**0.5), np.zeros(1899)])
     winners = table["p_value"].nsmallest(200).index
     raw, shrunk = (((table[name] - truth)[winners] ** 2).mean() for name in ("effect", "shrunk_effect"))
-    assert shrunk < 0.7 * raw and table["shrunk_effect"][0] > 0.85 * table["effect"][0]
+    assert shrunk < raw / 3 and table["shrunk_effect"][0] > 0.85 * table["effect"][0]
 
 
 @pytest.mark.parametrize("n", [2, 3, 5])

@@ -42,9 +42,7 @@ def scan(data: Dataset, seed: int, symbols: NDArray[np.str_] | None = None) -> S
         fits, shapes = fit_genes(data)
         columns = table_columns(data, fits, shapes, symbols)
         scores = NullModel(data).standardize(data.X)
-        columns["shrunk_effect"] = shapes.unit * shrink(
-            scores.columns, columns["z"], fits.effect, fits.null_se
-        )
+        columns["shrunk_effect"] = shapes.unit * shrink(scores, columns["z"], fits.effect, fits.null_se)
         return Scan(pd.DataFrame(columns), scores.p_value(generator))
 
 

@@ -2,44 +2,57 @@
 
 import numpy as np
 
-from survsieve.data import Floats
+from survsieve.association.null import Scores
+from survsieve.data import Floats, Ints
 
-LARGEST_SIDE, LONGEST_SIDE = 1000, 2**14  # of the part of the matrix from which correlations are estimated
+LARGEST_SIDE, LONGEST_SIDE = 1000, 2**13  # of the part of the matrix from which correlations are estimated
 STRENGTHS = np.geomspace(
     1e-3, 3, 25
 )  # of the shared effects: their variance over the noise's, in an average direction
 SPREADS = np.append(1, 1 + np.geomspace(1, 4096, 13))  # variances of what they leave of a z
+LEADING, PENALTY = (
+    500,
+    10.0,
+)  # of the ridge fit: its genes, and its penalty over an average direction's variance
 NULL_WEIGHT = 10  # genes' worth of prior belief that they leave only noise
 
 
-def shared_part(columns: Floats, z: Floats) -> Floats:
-    """The posterior mean of z's expectation R b, if z ~ N(R b, R) and b ~ N(0, t I), with R = columns' columns."""
+def reliability(columns: Floats, residuals: Floats) -> float:
+    """The length of z's posterior mean over that of z = columns' residuals, if all genes have small normal effects."""
     n, p = columns.shape
-    if min(n, p) > LARGEST_SIDE:
-        columns = _thinned(columns, LARGEST_SIDE, axis=0) * (n / LARGEST_SIDE) ** 0.5
-    wide, z = len(columns) < p, z.astype(np.float32)
-    part = _thinned(columns, LONGEST_SIDE, axis=1) if wide else columns.T
-    variances, directions = np.linalg.eigh((part @ part.T).astype(float) * (columns.size / part.size))
+    rows = _evenly(n, LARGEST_SIDE if p > LARGEST_SIDE else n)
+    part = (columns if len(rows) == n else columns[rows]).take(_evenly(p, LONGEST_SIDE), axis=1)
+    errors, wide = residuals[rows], len(part) < part.shape[1]
+    variances, directions = np.linalg.eigh((part @ part.T if wide else part.T @ part).astype(float))
     kept = variances > 1e-5 * variances[-1]
-    if not kept.any():
-        return np.zeros(p)
     variances, directions = variances[kept], directions[:, kept]
-    scores = directions.T @ (columns @ z) / np.sqrt(variances) if wide else directions.T @ z
-    signal = STRENGTHS[:, None] * variances / (variances.sum() / len(columns))
-    shares = signal / (1 + signal)
-    # The z are those of an outcome with unit variance, so what the genes explain is no longer noise.
-    noise = np.maximum(1 - shares @ (scores**2 / variances) / n, 0.05)
-    evidence = -(n * np.log(noise) + np.log1p(signal).sum(axis=1)) / 2
-    posterior = np.exp(evidence - evidence.max())
-    shrunk = scores * (posterior @ shares) / posterior.sum()
-    if not wide:
-        return directions @ shrunk
-    return ((directions @ (shrunk / np.sqrt(variances))).astype(np.float32) @ columns).astype(float)
+    squares = (errors @ directions) ** 2 if wide else (errors @ part @ directions) ** 2 / variances
+    if not squares.any():
+        return 0.0
+    signal = STRENGTHS[:, None] * variances / (variances.sum() / len(rows))
+    unexplained = np.maximum(1 - (signal / (1 + signal)) @ squares / (errors @ errors), 0.05)
+    evidence = -(len(rows) * np.log(unexplained) + np.log1p(signal).sum(axis=1)) / 2
+    posterior, signal = np.exp(evidence - evidence.max()), signal * n / len(rows)
+    shares = posterior @ (signal / (1 + signal)) / posterior.sum()
+    return float(np.sqrt(np.average(shares**2, weights=variances * squares)))
 
 
-def _thinned(matrix: Floats, most: int, axis: int) -> Floats:
-    size = matrix.shape[axis]
-    return matrix if size <= most else matrix.take(np.linspace(0, size - 1, most).astype(int), axis)
+def _evenly(size: int, most: int) -> Ints:
+    return np.linspace(0, size - 1, min(size, most)).astype(int)
+
+
+def shared_part(columns: Floats, z: Floats) -> Floats:
+    """Each gene's z as a ridge fit on the leading genes predicts it. The stronger a gene, the less its penalty.
+
+    That finds where the signal lies, but uses z twice and so overstates how much there is.
+    """
+    n, p = columns.shape
+    weights = np.minimum(z**2, 25) ** 2 + 1e-9
+    leading = np.sort(np.argpartition(-np.abs(z), min(LEADING, p) - 1)[:LEADING])
+    part = columns.take(leading, axis=1)
+    penalties = PENALTY * weights.sum() / n / weights[leading]
+    effects = np.linalg.solve(part.T @ part + np.diag(penalties), z[leading])
+    return (part @ effects.astype(np.float32) @ columns).astype(float)
 
 
 def own_share(z: Floats) -> Floats:
@@ -55,16 +68,20 @@ def own_share(z: Floats) -> Floats:
     return (densities @ (weights * (1 - 1 / SPREADS)) / (densities @ weights))[which]
 
 
-def shrink(columns: Floats, z: Floats, effect: Floats, null_se: Floats) -> Floats:
+def shrink(scores: Scores, z: Floats, effect: Floats, null_se: Floats) -> Floats:
     """Effects per SD. `z` is each P-value's normal deviate, which also stands in for an infinite effect."""
     tested = np.isfinite(null_se)
     shrunk = np.zeros(len(z))
     if tested.any():
-        shared, own = shared_part(columns, z)[tested], effect[tested]
+        shared, own = shared_part(scores.columns, z)[tested], effect[tested]
+        length = reliability(scores.columns, scores.null.observed) * np.linalg.norm(z)
+        shared *= length / max(np.linalg.norm(shared), length, 1e-300)
         # One scale for all: a gene that is measured less precisely is no likelier to have a large effect.
         z, per_z = z[tested], null_se[tested]
         np.divide(np.abs(own), np.abs(z), out=per_z, where=np.isfinite(own) & (np.abs(z) > 1))
         scale = np.quantile(per_z, 0.5, weights=z**2 + 1e-9, method="inverted_cdf")
-        share = own_share(z - shared)
+        # Far beyond the largest z that noise gives, selection cannot explain a gene, whatever the others do.
+        noise = 2 * np.log(max(len(z), 20))
+        share = np.maximum(own_share(z - shared), 1 - (noise / np.maximum(z**2, noise)) ** 2)
         shrunk[tested] = (1 - share) * shared * scale + share * np.where(np.isnan(own), z * scale, own)
     return shrunk
