@@ -28,6 +28,8 @@ def supplement(wildcards):
         "Signals": "signals",
         "Genes of the signals": "signal_genes",
         "Gene sets": cohort.gene_sets and "gene_sets",
+        "Treatment interactions": cohort.treatment and "interactions",
+        "Panel": "model/panel",
         **{f"List of {name}": f"selection/{name}" for name in methods_of(cohort)},
         "Validation": cohort.validations and "validation",
     }

@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING
 from survsieve.errors import InputError
 from survsieve.lookup import lazy
 
-__all__ = ["InputError", "Selector", "associate", "network", "path", "select", "signals"]
+__all__ = ["InputError", "RiskModel", "Selector", "associate", "network", "path", "select", "signals"]
 
 if TYPE_CHECKING:
     from survsieve.association.api import associate
     from survsieve.association.signals.api import signals
     from survsieve.models.api import path
     from survsieve.networks.api import network
+    from survsieve.prediction.estimator import RiskModel
     from survsieve.selection.api import select
     from survsieve.selection.estimator import Selector
 else:
@@ -24,6 +25,7 @@ else:
         "survsieve.association.signals.api:signals",
         "survsieve.models.api:path",
         "survsieve.networks.api:network",
+        "survsieve.prediction.estimator:RiskModel",
         "survsieve.selection.api:select",
         "survsieve.selection.estimator:Selector",
     )

@@ -5,25 +5,42 @@ from collections.abc import Callable, Iterator
 from survsieve.config.cohorts import Cohort
 from survsieve.config.root import Config
 
-# A cohort's sections, each with the cohorts that have it.
+
+def _always(cohort: Cohort) -> bool:
+    return True
+
+
+# The sections of a cohort with an outcome, each with the cohorts that have it.
 COHORT_SECTIONS: dict[str, Callable[[Cohort], object]] = {
-    "matrix": lambda cohort: not cohort.has_outcome,
-    "lookup": lambda cohort: cohort.has_outcome,
-    "patients": lambda cohort: cohort.has_outcome,
-    "lists": lambda cohort: cohort.has_outcome,
-    "evidence": lambda cohort: cohort.has_outcome,
-    "refits": lambda cohort: cohort.has_outcome and cohort.refit_table,
-    "samples": lambda cohort: cohort.has_outcome,
-    "validation": lambda cohort: cohort.has_outcome and cohort.validations,
-    "network": lambda cohort: cohort.has_outcome and cohort.network.wanted,
+    # The five questions.
+    "genes": _always,
+    "lookup": _always,
+    "signals": _always,
+    "treatment": lambda cohort: cohort.treatment,
+    "lists": _always,
+    "model": _always,
+    "validation": lambda cohort: cohort.validations,
+    # What went in.
+    "patients": _always,
+    "samples": _always,
     "arrays": lambda cohort: cohort.from_arrays,
-    "methods": lambda cohort: cohort.has_outcome,
+    # For those who want more.
+    "evidence": _always,
+    "refits": lambda cohort: cohort.refit_table,
+    "network": lambda cohort: cohort.network.wanted,
+    "methods": _always,
 }
+
+
+def cohort_outline(cohort: Cohort) -> list[str]:
+    parts = [part for part, has in COHORT_SECTIONS.items() if has(cohort)]
+    parts = parts if cohort.has_outcome else ["matrix", *["arrays"] * cohort.from_arrays]
+    return [f"cohorts/{cohort.name}/{part}" for part in parts]
 
 
 def outline(config: Config) -> Iterator[str]:
     for cohort in config.cohorts:
-        yield from (f"cohorts/{cohort.name}/{part}" for part, has in COHORT_SECTIONS.items() if has(cohort))
+        yield from cohort_outline(cohort)
     yield from (f"simulations/{study.name}" for study in config.simulations)
     if config.calibrated:
         yield "calibration"
