@@ -27,7 +27,9 @@ def test_barcodes_of_any_length_join(study, measured, described):
     study.is_right()
 
 
-@pytest.mark.parametrize(("measured", "described"), [("X{}", "{}"), ("P.{}.a", "P-{} a"), ("X{}.T", "{}/T")])
+@pytest.mark.parametrize(
+    ("measured", "described"), [("X{}", "{}"), ("{}", "{}.0"), ("P.{}.a", "P-{} a"), ("X{}.T", "{}/T")]
+)
 def test_ids_that_r_rewrote_join(study, measured, described):
     study.rename(*([form.format(100 + number) for number in range(40)] for form in (measured, described)))
     study.is_right()
@@ -179,15 +181,18 @@ def test_a_unit_does_not_make_categories(study, form):
 def test_labels_are_text(study):
     study.clinical["batch"] = ["1.1", "1.10", "1.2", "1.1"] * 10
     assert np.bincount(study.prepare(strata="batch").data.strata).tolist() == [20, 10, 10]
+    study.refuses("'1.1', '1.10', which are one number", adjust="batch")
     assert study.prepare(subset={"batch": "1.10"}).data.n == 10
     study.refuses("in quotes", subset={"batch": 1.10})
 
 
-@pytest.mark.parametrize("code", [-999, -99, -9999, 999])
+@pytest.mark.parametrize("code", [-999, -99, -9999, -888, 999])
 def test_codes_for_missing_are_never_values(study, code):
     study.values.iloc[0, :3] = code
     study.clinical["age"] = [code, *range(40, 79)]
     study.refuses(rf"set missing: \[{code}\]", adjust="age")
+    if code < 0:
+        study.refuses("code for missing", strata="age")
     cohort = study.prepare(adjust="age", missing=[code])
     assert cohort.data.n == 39 and cohort.data.X[0, 0] == study.values.iloc[0, 3:].median()
 
@@ -200,3 +205,17 @@ def test_a_rare_level_is_merged_here_and_for_new_patients(study):
     assert data.adjusters == ("stage: II",) and data.adjust[:2, 0].tolist() == [1, 0]
     assert data.covariates[0].encode(["x", "I"]).tolist() == [[1], [0]]
     assert "merged with the commonest, II" in study.notes and "male is not in the model" in study.notes
+
+
+def test_times_and_ages_are_not_ids(study):
+    study.rename([str(number) for number in range(20, 60)], [f"P{number}" for number in range(20, 60)])
+    study.clinical["age"] = 30 + study.days % 29
+    study.refuses("no sample id is in both")
+
+
+def test_the_living_are_not_lost_to_a_zero_or_a_blank(study):
+    study.clinical = study.clinical.assign(
+        zero=study.days * study.dead, died=np.where(study.dead, "Dead", "")
+    )
+    study.refuses("0 for nearly all censored", time="zero")
+    study.refuses("no sample is censored", status={"column": "died", "event": "Dead", "censored": "Alive"})

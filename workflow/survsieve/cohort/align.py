@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from functools import cached_property
 
@@ -25,6 +25,11 @@ def require_unique_ids(ids: Iterable[str], where: str) -> None:
         raise InputError(f"{where} has more than one sample with the id {listed(twice)}")
 
 
+def _plainly(name: str) -> str:
+    """In lower case, and without the .0 that pandas adds to whole numbers."""
+    return name[:-2] if name.endswith(".0") and name[:-2].isdecimal() else name.casefold()
+
+
 def _as_r_writes(name: str) -> str:
     """As R's make.names, in lower case."""
     plain = name if name.replace(".", "").isalnum() else _PUNCTUATION.sub(".", name)
@@ -37,12 +42,12 @@ class Ids:
     def __init__(self, names: Iterable[str]) -> None:
         self.names = [name for name in dict.fromkeys(names) if name]
         self.exact = set(self.names)
-        self.lengths = {len(name) + step for name in self.names for step in (-1, 0, 1)}  # R may add an X
+        self.lengths = {len(name) + step for name in self.names for step in range(-2, 3)}  # an X or a .0
 
     @cached_property
     def spellings(self) -> list[dict[str, str]]:
         """A looser spelling counts only where it belongs to one sample."""
-        return [_unshared(self.names, list(map(spell, self.names))) for spell in (str.casefold, _as_r_writes)]
+        return [_unshared(self.names, list(map(spell, self.names))) for spell in (_plainly, _as_r_writes)]
 
     @cached_property
     def barcodes(self) -> dict[str, Barcode]:
@@ -55,7 +60,7 @@ class Ids:
         if len(found) == len(self.names):
             return found
         left = [cell for cell in distinct if cell not in self.exact and len(cell) in self.lengths]
-        for spell, known in zip((str.casefold, _as_r_writes), self.spellings, strict=True):
+        for spell, known in zip((_plainly, _as_r_writes), self.spellings, strict=True):
             for spelled, cell in _unshared(left, list(map(spell, left))).items():
                 if spelled in known:
                     found.setdefault(known[spelled], [cell])
@@ -103,6 +108,13 @@ class IdColumn:
         """Whole numbers without a real heading, as R and pandas write before the columns."""
         return is_row_label(self.name) and all(map(str.isdigit, self.cells))
 
+    def matches_by_chance(self, samples: Ids) -> bool:
+        """As some ages and times equal ids that are numbers."""
+        if not self.found or is_id_name(self.name) or is_row_label(self.name):
+            return False
+        few = len(self.found) < 0.8 * min(len(samples.names), len(self.cells))
+        return self.position > 0 and (few or not self.cells.is_unique) and all(map(str.isdecimal, self.found))
+
     def rows(self) -> list[tuple[str, int]]:
         """Each sample with each of its rows."""
         places = defaultdict(list)
@@ -119,6 +131,10 @@ def id_columns(table: pd.DataFrame, samples: Ids, id_column: str | None) -> list
         for position, (name, cells) in enumerate(table.items())
         if not named or name == named
     ]
+    if not named:
+        columns = [
+            replace(column, found={}) if column.matches_by_chance(samples) else column for column in columns
+        ]
     return sorted(columns, key=lambda column: column.merit, reverse=True)
 
 

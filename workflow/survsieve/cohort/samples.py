@@ -8,7 +8,7 @@ import pandas as pd
 
 from survsieve.cohort import clinical as columns
 from survsieve.cohort.patients import one_each
-from survsieve.cohort.patients.amounts import amounts, covariate, unused
+from survsieve.cohort.patients.amounts import amounts, covariate, labels, unused
 from survsieve.cohort.patients.barcodes import NORMAL
 from survsieve.cohort.patients.follow_up import follow_up
 from survsieve.cohort.patients.join import Clinical
@@ -113,7 +113,9 @@ def _typed(ledger: Ledger, settings: SampleKeys) -> pd.DataFrame:
     typed: dict[str, pd.Series] = {}
     for column, text in table.items():
         cells = columns.without_missing(text, settings.missing)
-        if column not in found["categorical"] | found["strata"]:  # labels stay text: 1.10 is not 1.1
+        if column in found["categorical"] | found["strata"]:
+            cells = labels(cells)
+        else:
             cells = covariate(cells) if column in found["adjust"] else unused(cells)
         name = in_config.get(column, column)
         typed[name if name not in typed else f"{name} ({len(typed) + 1})"] = cells

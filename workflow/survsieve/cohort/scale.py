@@ -70,17 +70,22 @@ def take_logs(values: Floats, offset: int) -> None:
 
 
 def blank_missing_codes(values: Floats) -> list[str]:
-    """In place: infinities, and a code such as -999 that lies far outside all other values. Returns notes."""
+    """In place: infinities, and a code such as -999 or -1e30 that lies far outside all other values. Returns notes."""
     notes = []
     if count := np.count_nonzero(infinite := np.isinf(values)):
         values[infinite] = np.nan
         notes.append(f"Infinite values were treated as missing ({count:,}).")
     for extreme in (np.fmin, np.fmax):
-        while (code := extreme.reduce(values, axis=None)) in _CODES:
+        while (code := extreme.reduce(values, axis=None)) in _CODES or (code < -1 and code % 1 == 0):
             others = values != code
-            if extreme.reduce(values, axis=None, where=others, initial=0) / code > (
-                0.5 if code < 0 else 0.05
-            ):
+            low, high = (
+                end.reduce(values, axis=None, where=others, initial=np.nan) for end in (np.fmin, np.fmax)
+            )
+            if code in _CODES:
+                apart = low / code < 0.5 if code < 0 else high / code < 0.05
+            else:
+                apart = low - code > 5 * (high - low) > 0 and values.size >= 100
+            if not apart:
                 break
             coded = np.logical_not(others, out=others)
             values[coded] = np.nan

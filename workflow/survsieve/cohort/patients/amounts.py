@@ -87,6 +87,21 @@ def amounts(cells: pd.Series) -> pd.Series:
     return values
 
 
+def _are_labels(cells: pd.Series, values: pd.Series) -> bool:
+    """A few values, of which some differ only as text, such as 1.1 and 1.10."""
+    return values.nunique() < cells.nunique() <= 20
+
+
+def labels(cells: pd.Series) -> pd.Series:
+    """Categories stay text, so that 1.10 is not 1.1."""
+    for cell in cells.dropna().unique():
+        if re.fullmatch(r"-(99+|888+|777+)(\.0)?", cell):
+            raise InputError(
+                f"{cells.name!r} holds {cell}, which looks like a code for missing. Set missing: [{cell}]"
+            )
+    return cells
+
+
 def covariate(cells: pd.Series) -> pd.Series:
     """Numbers or categories. Neither a stray word nor a unit turns ages into fifty categories."""
     values, words = parsed(cells)
@@ -96,6 +111,12 @@ def covariate(cells: pd.Series) -> pd.Series:
         numbered or written_unit(cells) or words.str.fullmatch(r"[\d.,\s]+").all()
     ):
         return cells
+    if _are_labels(cells, values) and words.empty:
+        alike = cells[values == values[cells.drop_duplicates().index].mode().iloc[0]].unique()
+        raise InputError(
+            f"{cells.name!r} holds {listed(alike)}, which are one number. If they are labels, list the column under "
+            "categorical; if not, write them alike"
+        )
     try:
         return amounts(cells)
     except InputError as error:
@@ -113,6 +134,6 @@ def unused(cells: pd.Series) -> pd.Series:
             values = numbers(_without_unit(cells))
         except InputError:
             return cells
-    elif values.nunique() < cells.nunique() <= 20:  # labels such as 1.1 and 1.10
+    elif _are_labels(cells, values):
         return cells
     return values.mask(values == missing_code(values))

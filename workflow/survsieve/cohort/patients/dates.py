@@ -59,6 +59,15 @@ def look_like_dates(cells: pd.Series, may_be_ages: bool) -> bool:
     values = pd.to_numeric(cells, errors="coerce").dropna()
     if values.empty:
         return False
+    if (
+        len(values) >= 10
+        and values.min() > 10_000
+        and any(
+            pd.to_datetime(cells.str.zfill(6), format=form, errors="coerce").notna().all()
+            for form in ("%y%m%d", "%d%m%y", "%m%d%y")
+        )
+    ):
+        return True
     low, high = values.quantile([0.05, 0.95])
     if 1900 <= low < high <= 2100 or (low > 100_000 and (values % 1 == 0).all() and high < 32_000_000):
         return True

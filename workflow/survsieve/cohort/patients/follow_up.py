@@ -39,6 +39,7 @@ def follow_up(ledger: Ledger, settings: SampleKeys) -> tuple[pd.DataFrame, str]:
                 "Correct it, or list it under missing"
             )
     _require_missing_alike(time, event)
+    _require_censored_samples(time, event)
     ledger.exclude_missing(time)
     ledger.exclude_missing(event)
     if settings.drop_time_zero:
@@ -131,3 +132,18 @@ def _require_missing_alike(time: pd.Series, event: pd.Series) -> None:
                 "others; leaving them out would bias every result. If their time is in another column, list both, "
                 "as in time: [days_to_death, days_to_last_follow_up]"
             )
+
+
+def _require_censored_samples(time: pd.Series, event: pd.Series) -> None:
+    """Two more ways in which a table loses those who are still alive."""
+    blank, censored = (event.isna() & time.notna()).sum(), time[event == 0].dropna()
+    if censored.empty and blank >= max(3, 0.1 * len(event)):
+        raise InputError(
+            f"{event.name!r} is missing for {blank:,} samples that have a time, and no sample is censored. "
+            'If a blank means censored, list "" under censored'
+        )
+    if len(censored) >= 3 and (censored == 0).mean() > 0.9:
+        raise InputError(
+            f"{time.name!r} is 0 for nearly all censored samples. If their time is in another column, list both "
+            "under time, and leave those cells blank"
+        )
