@@ -20,6 +20,13 @@ def test_rare_features_do_not_swamp_a_common_one():
     assert table["feature"][0] == 0 and table["q_value"][0] < 0.001
 
 
+def test_mutations_of_one_patient_each_do_not_swamp_a_common_feature():
+    generator = np.random.default_rng(0)
+    X = np.column_stack([generator.standard_normal(200), np.eye(200)[:, generator.integers(200, size=400)]])
+    y = 0.45 * X[:, 0] + generator.standard_normal(200)
+    assert survsieve.select(X, y, family="gaussian", fdr=0.01).selected.tolist() == [0]
+
+
 def test_one_shared_carrier_makes_no_neighbour():
     generator = np.random.default_rng(0)
     X = np.zeros((400, 3))

@@ -11,7 +11,7 @@ from survsieve.data import Floats, Ints
 from survsieve.jit import inner_kernel, kernel
 from survsieve.models.linalg.vectors import copy, dot
 from survsieve.selection.crt.covariate_law import EXPLAINED, Covariates
-from survsieve.selection.crt.distil import Workspace, distil, load, project_out, workspace
+from survsieve.selection.crt.distil import Workspace, by_chance, distil, load, project_out, workspace
 from survsieve.selection.crt.saddlepoint import TABLE_WIDTH, tail_table
 from survsieve.selection.crt.working_model import Context
 
@@ -72,6 +72,8 @@ def _test(
             copy(rival, work.shortlist[k])
             rival_z[own + k], rival_left = _score(context, rival, n)
             rho[own + k] = dot(gene, rival) / math.sqrt((left + EXPLAINED) * (rival_left + EXPLAINED))
+            if covariates.sparse[features[row]] and by_chance(gene, rival):
+                rho[own + k] = 0.0  # it will be no neighbour, so its z cannot be held fixed
         _lines(rho, rival_z, own, cost, lines)
         freedom = distil(covariates, context, features[row], work, noise, cleared)
         tests.z[row], tests.t[row] = z, _randomize(noise[:n], cleared[:n], freedom, left, z, lines)

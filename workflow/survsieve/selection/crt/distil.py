@@ -87,7 +87,7 @@ def distil(
         copy(basis[size], shortlist[best])
         if not _admit(basis, size):
             break
-        if covariates.sparse[feature] and _sharing(basis[size], noise) < FEWEST_SHARING:
+        if covariates.sparse[feature] and by_chance(basis[size], noise):
             left[best] = 0.0
             continue
         project_out(basis[size : size + 1], noise)
@@ -127,12 +127,12 @@ def _regressors(covariates: Covariates, context: Context, feature: int, gene: Fl
 
 
 @inner_kernel
-def _sharing(first: Floats, second: Floats) -> float:
-    """The effective number of samples behind an inner product."""
+def by_chance(first: Floats, second: Floats) -> bool:
+    """Whether an inner product rests on too few samples."""
     squares = 0.0
     for i in range(len(first)):
         squares += (first[i] * second[i]) ** 2
-    return dot(first, second) ** 2 / squares
+    return dot(first, second) ** 2 < FEWEST_SHARING * squares
 
 
 @inner_kernel
