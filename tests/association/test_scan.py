@@ -152,3 +152,12 @@ def test_an_outlier_that_meets_no_event_changes_nothing():
     idle = table.assign(time=table["time"] + 0.6, entry=table["time"] + 0.3, event=0, strong=5000.0).head(1)
     found, expected = (gene_effects(dataset(own, "efron_entry")) for own in (pd.concat([table, idle]), table))
     np.testing.assert_allclose(found["effect"] / found["se"], expected["effect"] / expected["se"], rtol=1e-6)
+
+
+def test_an_adjuster_that_fits_badly_does_not_inflate_null_genes():
+    generator = np.random.default_rng(3)
+    risk = generator.normal(size=400)
+    y, adjuster = survival(generator, 1.5 * risk), risk.copy()
+    adjuster[y["time"].argsort()[-4:]] = 2
+    z = gene_effects(make_dataset(generator.normal(size=(400, 4000)), y, adjust=adjuster))["z"]
+    assert 0.8 < z.var() < 1.08

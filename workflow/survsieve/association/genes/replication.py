@@ -26,5 +26,5 @@ def replicate_genes(
     table = pd.concat(
         [top.reset_index(drop=True), test.drop(columns=["feature", "symbol"]).add_prefix("test_")], axis=1
     )
-    same_sign = (table["z"] * table["test_z"] > 0).astype("boolean")
-    return table.assign(same_sign=same_sign.mask(table["test_effect"].isna() & (table["test_z"] == 0)))
+    agreement = table["z"] * table["test_effect"].fillna(table["test_z"])
+    return table.assign(same_sign=(agreement > 0).astype("boolean").mask(agreement == 0))

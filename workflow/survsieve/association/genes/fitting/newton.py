@@ -9,7 +9,7 @@ from survsieve.association.genes.fitting.kernels import OFFSET, SLOPE, evaluate,
 from survsieve.association.genes.fitting.lanes import WIDTH, zeros
 from survsieve.association.genes.fitting.shapes import Shapes
 from survsieve.association.genes.fitting.sweep import plan_sweep
-from survsieve.association.genes.fitting.tails import likelihood_log_p
+from survsieve.association.genes.fitting.tails import dispersion, likelihood_log_p
 from survsieve.data import Bools, Dataset, Floats
 from survsieve.data.adjustment import Adjustment
 
@@ -37,7 +37,7 @@ class _Models:
     """The models of one block of genes. Leaving out the design's last columns gives the smaller ones."""
 
     def __init__(self, data: Dataset, arm: Bools | None, genes: int) -> None:
-        self.timed = data.outcome.timed
+        self.timed, self.dispersion = data.outcome.timed, dispersion(data)
         self.sweep, self.samples = plan_sweep(data.outcome, data.strata)
         self.floor = NO_INFORMATION * max(data.outcome.information, 1)
         shared = Adjustment(data.adjust, data.strata).basis * np.sqrt(data.n)
@@ -143,7 +143,8 @@ def _read(optimum: Optimum, models: _Models, grain: Floats, unit: Floats) -> Gen
     effect, se = np.where(optimum.finite & ~flat, [beta[-1], pivots[-1] ** -0.5], np.nan)
     counted = models.free[:-1, None] & (null_pivots[:-1] > models.floor)
     nuisance = np.prod(pivots[:-1].clip(0) / null_pivots[:-1], axis=0, where=counted)
-    log_p = likelihood_log_p(optimum.first_deviance - form[-1, -1], effect, se, nuisance, grain)
+    ratio = (optimum.first_deviance - form[-1, -1]) / models.dispersion
+    log_p = likelihood_log_p(ratio, effect, se * models.dispersion**0.5, nuisance, grain)
     varies = np.isfinite(effect) & (form[k, k] > models.floor)
     arms: tuple[Floats, ...] = (np.empty((len(se), 0)),) * 2
     if k - models.shared == 2:
