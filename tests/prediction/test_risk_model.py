@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from sklearn.linear_model import lars_path_gram
 from sklearn.model_selection import cross_val_score
+from sklearn.pipeline import make_pipeline
 from sksurv.metrics import concordance_index_censored
 
 from survsieve.data import make_dataset, survival_array
@@ -16,6 +17,7 @@ from survsieve.prediction.fit import About, Trainer
 from survsieve.prediction.panel import least_angle
 from survsieve.prediction.patients import score_patients
 from survsieve.prediction.ridge import GeneRidge
+from survsieve.selection.estimator import Selector
 from survsieve.validation.calibration import calibration_slope
 
 FAMILIES = ["cox", "gaussian", "binomial"]
@@ -134,6 +136,18 @@ def test_tiny_and_constant_data_give_a_model(family, n, p, constant):
     for size in (None, 1, 20):
         model = RiskModel(size).fit(X, y)
         assert np.isfinite(model.predict(X)).all() and model.coef_.any() != constant
+
+
+@pytest.mark.filterwarnings("ignore:No features were selected")
+@pytest.mark.parametrize("output", ["default", "pandas"])
+def test_it_follows_a_selector_that_finds_nothing(output):
+    X, y, _ = study()
+    X = X.iloc[:, 10:]
+    model = make_pipeline(Selector("ebic"), RiskModel()).set_output(transform=output).fit(X, y)
+    assert not len(model[0].selection_.selected) and model.score(X, y) == 0.5
+    assert model[1].predict_risk(model[0].transform(X), 0.5) == pytest.approx(
+        1 - np.mean(y["time"] > 0.5), abs=0.15
+    )
 
 
 def test_a_missing_clinical_value_counts_as_the_average_only_if_training_had_such():

@@ -76,14 +76,20 @@ class RiskModel(BaseEstimator):
         if hasattr(X, "columns"):  # a frame names its features and its samples
             validate_data(self, X, skip_check_array=True)
         else:
-            X = validate_data(self, X, ensure_min_samples=2, ensure_all_finite=False)
+            X = validate_data(self, X, ensure_min_samples=2, ensure_min_features=0, ensure_all_finite=False)
         family = family_of(y) if self.family == "auto" else self.family
+        # A selector before this step may pass on no feature, which leaves the clinical model.
+        empty = X.shape[1] == 0
+        X = np.zeros((len(X), 1)) if empty else X
         data = make_dataset(
             X, y, family, adjust, strata, self.ties, entry=entry, competing=competing, case=self.case
         )
         labels = {str(name): cells.tolist() for name, cells in pd.DataFrame(strata).items()}
         trainer = Trainer(data, describe_strata(labels, data.strata), self.seed)
-        self.formula_ = trainer.model(None if size is None else int(size))
+        self.formula_ = trainer.model(0 if empty else size and int(size))
+        if empty:
+            training = self.formula_.training.model_copy(update={"features": 0})
+            self.formula_ = self.formula_.model_copy(update={"training": training})
         return self
 
     @property
