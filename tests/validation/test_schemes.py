@@ -16,7 +16,7 @@ from survsieve.validation.clinical import clinical_covariate, encode, held_out
 from survsieve.validation.evidence import lists_of
 from survsieve.validation.matching import match_features
 from survsieve.validation.reruns import fit_reruns, noise_data
-from survsieve.validation.splits import NoScore, external_splits, internal_splits
+from survsieve.validation.splits import NoScore, external_splits, internal_splits, splits_of
 
 NESTED = Rerun(kind="nested", count=4)
 SITE_B = Rerun(kind="holdout", holdout=Holdout(column="Site", value="b"))
@@ -121,7 +121,7 @@ def test_an_external_platform_may_differ_in_scale_order_and_ids(make_cohort):
     lacking = replace(other, data=other.data.keep(np.arange(1, 30)), symbols=other.symbols[1:])
     assert scored(external_splits(own, lacking, ()))[["genes", "genes_not_measured"]].tolist() == [1, 1]
     with pytest.raises(InputError, match="shares no feature"):
-        external_splits(own, replace(other, data=renamed), ())
+        splits_of(own, replace(other, data=renamed), NESTED, 1, ())
 
 
 def test_an_id_does_not_match_against_its_symbol(make_cohort):
@@ -144,7 +144,8 @@ def test_shared_patients_are_left_out(make_cohort):
     splits = external_splits(first, second, ())
     assert splits.samples[splits.folds[0][1]].tolist() == own.samples[140:].tolist()
     with pytest.raises(NoScore, match="140 of the 140 external samples are from patients of the training"):
-        external_splits(first, first, ())
+        splits_of(first, first, NESTED, 1, ())
+    assert not external_splits(first, first, ()).measured.any()
 
 
 def test_times_are_converted_if_their_units_are_known_and_else_draw_a_warning(make_cohort):

@@ -39,6 +39,7 @@ class Splits:
     notes: list[str] = field(default_factory=list)
     covariates: tuple[Covariate, ...] = ()  # how `clinical` was coded
     time_unit: str = ""
+    refusal: str = ""  # why nothing can be tested; no feature then counts as measured
 
     def require_measured(self, features: Ints, owner: str) -> None:
         if 2 * (found := int(self.measured[features].sum())) < len(features):
@@ -58,7 +59,9 @@ def splits_of(
     """`other` is the scheme's external cohort, if it has one."""
     if other is None:
         return internal_splits(cohort, rerun, seed, clinical_model)
-    return external_splits(cohort, other, clinical_model)
+    if (splits := external_splits(cohort, other, clinical_model)).refusal:
+        raise NoScore(splits.refusal)
+    return splits
 
 
 def beyond_adjusters(cohort: PreparedCohort, names: Sequence[str]) -> list[Covariate]:
@@ -104,13 +107,15 @@ def external_splits(own: PreparedCohort, other: PreparedCohort, clinical_model: 
     """The external samples follow the cohort's own, in strata of their own."""
     train, test = own.data, other.data
     X, measured = match_features(own, other)
+    adjust = encode(train.covariates, other.clinical, "adjust, in the external cohort")
+    usable, notes, refusal = _usable(own, other, np.isfinite(adjust.sum(axis=1)))
     if not measured.any():
-        raise NoScore(
+        refusal = (
             f"the external cohort shares no feature id or symbol with this one: its ids look like "
             f"{str(test.feature_names[0])!r}, and these like {str(train.feature_names[0])!r}"
         )
-    adjust = encode(train.covariates, other.clinical, "adjust, in the external cohort")
-    usable, notes = _usable(own, other, np.isfinite(adjust.sum(axis=1)))
+    if refusal:
+        X[:], measured[:], usable[:], adjust = 0, False, True, np.nan_to_num(adjust)
     outcome = _in_unit(test.outcome, other.time_unit, own.time_unit)
     covariates = tuple(beyond_adjusters(own, clinical_model))
     clinical = [
@@ -138,11 +143,13 @@ def external_splits(own: PreparedCohort, other: PreparedCohort, clinical_model: 
             "Harrell's C and its gain hold."
         )
     samples = np.concatenate([own.samples, other.samples])
-    return Splits(data, samples, np.vstack(clinical), [split], measured, notes, covariates, own.time_unit)
+    return Splits(
+        data, samples, np.vstack(clinical), [split], measured, notes, covariates, own.time_unit, refusal
+    )
 
 
-def _usable(own: PreparedCohort, other: PreparedCohort, adjusted: Bools) -> tuple[Bools, list[str]]:
-    """The external samples that can be tested, and why the others cannot."""
+def _usable(own: PreparedCohort, other: PreparedCohort, adjusted: Bools) -> tuple[Bools, list[str], str]:
+    """The external samples that can be tested, why the others cannot, and a refusal if too few are left."""
     shared, notes = shared_patients(own, other), []
     usable = adjusted & ~shared
     if shared.any():
@@ -155,8 +162,8 @@ def _usable(own: PreparedCohort, other: PreparedCohort, adjusted: Bools) -> tupl
     events = other.data.outcome.take(usable).information
     if usable.sum() < LEAST_TO_RESCALE or events < 2:
         need = f"Validation needs {LEAST_TO_RESCALE} samples, with 2 {own.data.outcome.labels.information}"
-        raise NoScore(" ".join([*notes, f"{need}; there are {usable.sum()}, with {events}"]))
-    return usable, notes
+        return usable, notes, " ".join([*notes, f"{need}; there are {usable.sum()}, with {events}"])
+    return usable, notes, ""
 
 
 def _in_unit(outcome: Outcome, unit: str, wanted: str) -> Outcome:
