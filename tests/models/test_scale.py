@@ -110,3 +110,11 @@ def test_matched_studies_find_their_features(family, method):
     X, y, strata = matched(family)
     selected = set(survsieve.select(X, y, method=method, family=family, strata=strata, seed=1).selected)
     assert {0, 1} <= selected and len(selected) < 20
+
+
+def test_subsets_of_many_rows_are_standardized_afresh():
+    generator = np.random.default_rng(0)
+    X, members = 9 + generator.standard_normal((1700, 70)), generator.random((3, 1700)) < 0.5
+    mean, inverse = Design(make_dataset(X, X[:, 0], "gaussian")).scaling(members)
+    np.testing.assert_allclose(mean, [X[rows].mean(axis=0) for rows in members])
+    np.testing.assert_allclose(1 / inverse, [X[rows].std(axis=0) for rows in members])

@@ -12,7 +12,7 @@ from survsieve.config.methods import Methods
 from survsieve.data.outcomes.families import FAMILIES
 
 MAX_CELLS = 500_000_000  # n x p of one data set: 4 GB
-MAX_SCENARIOS = 100_000
+MAX_SCENARIOS = 5_000  # of a study; Snakemake takes some milliseconds to plan each
 PAPER_EFFECTS = (3.0, -1.5, 2.0, -3.0, 1.5, -2.0)
 
 # Each imports (scenario, generator) -> n x p covariates.

@@ -7,7 +7,7 @@ import math
 
 from survsieve.data import Floats
 from survsieve.jit import inner_kernel
-from survsieve.models.linalg.vectors import add_scaled, dot, dot2x4, dot4
+from survsieve.models.linalg.vectors import add_scaled, clear, dot, dot2x4, dot4
 
 SINGULAR = 1e-10  # a pivot below this share of its diagonal marks a dependent column
 
@@ -28,6 +28,8 @@ def gram_row(factor: Floats, roots: Floats, row: int) -> None:
 def gram(factor: Floats, roots: Floats, size: int) -> None:
     """`gram_row` for every row."""
     last = size - size % 4
+    for row in range(last):
+        clear(factor[row, :last])
     for j in range(0, last, 4):
         for row in range(j, last, 2):
             dot2x4(

@@ -4,7 +4,9 @@ import math
 from typing import Any
 
 import numpy as np
+from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic
 
 from survsieve.data import Floats, Ints
@@ -41,13 +43,14 @@ def dot4(vector: Floats, a: Floats, b: Floats, c: Floats, d: Floats) -> tuple[fl
 def dot2x4(
     u: Floats, v: Floats, a: Floats, b: Floats, c: Floats, d: Floats, out: Floats, i: int, j: int
 ) -> None:
-    """out[i : i + 2, j : j + 4] = [u, v] @ [a, b, c, d].T, for half the memory traffic of two `dot4`."""
+    """out[i : i + 2, j : j + 4] += [u, v] @ [a, b, c, d].T, for half the memory traffic of two `dot4`."""
     ua = ub = uc = ud = va = vb = vc = vd = 0.0
     for k in range(len(u)):
         ua, ub, uc, ud = ua + u[k] * a[k], ub + u[k] * b[k], uc + u[k] * c[k], ud + u[k] * d[k]
         va, vb, vc, vd = va + v[k] * a[k], vb + v[k] * b[k], vc + v[k] * c[k], vd + v[k] * d[k]
-    out[i, j], out[i, j + 1], out[i, j + 2], out[i, j + 3] = ua, ub, uc, ud
-    out[i + 1, j], out[i + 1, j + 1], out[i + 1, j + 2], out[i + 1, j + 3] = va, vb, vc, vd
+    for k, (with_u, with_v) in enumerate(((ua, va), (ub, vb), (uc, vc), (ud, vd))):
+        out[i, j + k] += with_u
+        out[i + 1, j + k] += with_v
 
 
 @inner_kernel
@@ -99,6 +102,24 @@ def copy(target: Floats, source: Floats) -> None:
 def clear(target: Floats) -> None:
     for i in range(len(target)):
         target[i] = 0.0
+
+
+@intrinsic
+def prefetch(_: Any, vector: Any, position: Any) -> Any:
+    """Ask for the cache line of vector[position] ahead of its use."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
+        address = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t)
+        hints = [
+            cgutils.int32_t(value) for value in (0, 2, 1)
+        ]  # to read, into the second-level cache, as data
+        kind = ir.FunctionType(ir.VoidType(), [value.type for value in (address, *hints)])
+        builder.call(
+            cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0"), [address, *hints]
+        )
+
+    return types.void(vector, types.int64), build
 
 
 @intrinsic

@@ -21,6 +21,7 @@ from survsieve.models.solver.working_set import (
     ACTIVE,
     HELD,
     PAIRS,
+    SCANS,
     UNPENALIZED,
     WASTED,
     Sample,
@@ -29,6 +30,7 @@ from survsieve.models.solver.working_set import (
     deactivate,
     refactor,
     refresh_candidates,
+    scan,
     swap,
 )
 
@@ -129,14 +131,16 @@ def _solve(
         drift = _drift(ws, n)
         slack -= drift
         excess = _check_candidates(ws, level, drift)
-        # After a short step the last scan's candidates are enough to start with; after a long one they are not.
+        # After a short step the last scan's candidates are enough to start with; a long one takes more from it.
         blind = iteration == 0 and lookahead == 0
         if level < math.inf and slack < 0 and (blind or max(error, excess) <= 100 * tolerance):
-            slack = (0.0 if blind else max(lookahead, LEAST_SLACK)) * level + tolerance
-            if not refresh_candidates(ws, features, sample, penalty.weights, n, level, slack):
+            if not (blind and ws.counts[SCANS]):
+                scan(ws, features, sample, n, level)
+                slack = (0.0 if blind else max(lookahead, LEAST_SLACK)) * level + tolerance
+            if not refresh_candidates(ws, features, sample, penalty.weights, level, max(slack, 0.0)):
                 return FULL, loss, error
             excess = _check_candidates(ws, level, 0.0)
-        if max(error, excess) <= tolerance:
+        if max(error, excess) <= tolerance and (slack >= 0 or level == math.inf):
             return DONE, loss, max(error, excess)
         if not constant_hessian:
             # Renew the Hessian once the steps lost to an old one have cost as much as renewing it.
@@ -220,20 +224,19 @@ def _admit(
     ws: WorkingSet, likelihood: Likelihood, level: float, ridge: float, least: float, insist: bool
 ) -> None:
     """Activate the candidates whose excess passes `least`, the largest first."""
-    for _ in range(8 + ws.counts[ACTIVE] // 2):
+    size = stop = ws.counts[ACTIVE]
+    for _ in range(8 + size // 2):
         best, excess = -1, least
-        for position in range(ws.counts[ACTIVE], ws.counts[HELD]):
+        for position in range(stop, ws.counts[HELD]):
             slot = ws.order[position]
             if ws.bound[slot] - level * ws.weight[slot] > excess:
                 best, excess = position, ws.bound[slot] - level * ws.weight[slot]
         if best < 0:
-            return
-        slot = ws.order[best]
-        if activate(ws, likelihood, int(best), ridge, insist):  # without int, Numba compiles it for -1 too
-            ws.pull[ws.counts[ACTIVE] - 1] = ws.sign[slot] * excess
-            insist = False
-        else:
-            least = excess
+            break
+        swap(ws.order, int(best), stop)  # without int, Numba compiles it for -1 too
+        ws.pull[stop] = ws.sign[ws.order[stop]] * excess
+        stop += 1
+    activate(ws, likelihood, stop, ridge, size + insist)
 
 
 @inner_kernel

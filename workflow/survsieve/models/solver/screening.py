@@ -13,10 +13,11 @@ from numpy.typing import NDArray
 
 from survsieve.data import Floats, Ints
 from survsieve.jit import by_reference, inner_kernel, kernel
-from survsieve.models.linalg.vectors import clear
+from survsieve.models.linalg.vectors import clear, prefetch
 
 TILE = 4096  # columns per pass, so that the running sums stay in the first-level cache
 BLOCK = 512  # rows per partial sum, which bounds the rounding of single precision
+CACHED, PIECE = 2**25, 512  # bytes: a larger copy is fetched ahead, a piece of each row at a time
 TALL = 2500  # rows from which the second byte is kept
 
 
@@ -103,6 +104,7 @@ def _add_byte(features: QuantizedMatrix, codes: NDArray[np.int8], unit: float, o
     while weights[count] != 0:
         size += abs(weights[count])
         count += 1
+    stride = PIECE if codes.size > CACHED else TILE
     for start in range(0, len(out), TILE):
         sums, partial = out[start : start + TILE], features.partial
         for first in range(0, count, BLOCK):
@@ -112,10 +114,15 @@ def _add_byte(features: QuantizedMatrix, codes: NDArray[np.int8], unit: float, o
                 a, b = codes[rows[i], start:], codes[rows[i + 1], start:]
                 c, d = codes[rows[i + 2], start:], codes[rows[i + 3], start:]
                 for_a, for_b, for_c, for_d = weights[i], weights[i + 1], weights[i + 2], weights[i + 3]
-                for j in range(len(sums)):
-                    partial[j] += (for_a * np.float32(a[j]) + for_b * np.float32(b[j])) + (
-                        for_c * np.float32(c[j]) + for_d * np.float32(d[j])
-                    )
+                for piece in range(0, len(sums), stride):
+                    stop = min(piece + stride, len(sums))
+                    for ahead in range(i + 8, min(i + 12, count) if stride == PIECE else 0):
+                        for j in range(start + piece, start + stop, 64):
+                            prefetch(codes[rows[ahead]], j)  # type: ignore[call-arg]
+                    for k in range(np.uint64(piece), np.uint64(stop)):
+                        partial[k] += (for_a * np.float32(a[k]) + for_b * np.float32(b[k])) + (
+                            for_c * np.float32(c[k]) + for_d * np.float32(d[k])
+                        )
             for j in range(len(sums)):
                 sums[j] += np.float32(unit) * partial[j]
     return size * (

@@ -12,11 +12,12 @@ from survsieve.data import Floats, Ints
 from survsieve.jit import by_reference, inner_kernel, kernel
 from survsieve.models.likelihoods.likelihood import Likelihood, freeze, hessian_times
 from survsieve.models.linalg import cholesky
-from survsieve.models.linalg.vectors import clear, dot, dot2x4, padded, project
+from survsieve.models.linalg.vectors import clear, dot2x4, padded
 from survsieve.models.solver.screening import QuantizedMatrix, refine_gradients, scan_gradients
 
-ACTIVE, HELD, UNPENALIZED, WASTED, PAIRS = range(5)  # entries of `counts`
+ACTIVE, HELD, UNPENALIZED, WASTED, PAIRS, SCANS = range(6)  # entries of `counts`
 USUAL_STEP = 0.035  # of a byte, in standard deviations; it only decides when the second byte is worth reading
+BATCH, STRETCH = 8, 1024  # rows of the Hessian per pass over the columns, and samples per step of it
 ROWS_AT_ONCE = 128
 MEMORY = 6  # steps that correct an old Hessian
 
@@ -48,12 +49,12 @@ class WorkingSet(NamedTuple):
     pair_weights: Floats  # of the past steps, in the search direction
     past_steps: Floats  # the last few, by position
     past_changes: Floats  # what each did to the gradient
-    products: Floats  # the Hessian times two columns
+    products: Floats  # the Hessian times a few columns
     factor: Floats
     predictor: Floats
     residual: Floats
     last_residual: Floats
-    scanned: Floats  # by feature
+    scanned: Floats  # by feature: at least the size of its gradient, at the last scan
     held: Ints  # by feature: 1 if it has a slot
 
 
@@ -62,8 +63,9 @@ def allocate(capacity: int, n: int, p: int) -> WorkingSet:
     weight, beta, sign, bound, before_step, previous, pull, step, cosines = np.zeros((9, capacity))
     predictor, residual, last_residual = _aligned(3, width)
     predictor[:] = residual[:] = last_residual[:] = 0.0
+    factor = _aligned(capacity + 1, padded(capacity) + 8)  # a power-of-two stride would thrash the cache
     return WorkingSet(
-        np.zeros(5, np.int64),
+        np.zeros(6, np.int64),
         np.arange(capacity),
         np.zeros(capacity, np.int64),
         _aligned(capacity, width),
@@ -79,8 +81,8 @@ def allocate(capacity: int, n: int, p: int) -> WorkingSet:
         np.empty(MEMORY),
         np.empty((MEMORY, capacity)),
         np.empty((MEMORY, capacity)),
-        _aligned(2, width),
-        _aligned(capacity, padded(capacity) + 8),  # a power-of-two stride would thrash the cache
+        _aligned(BATCH, width),
+        factor,
         predictor,
         residual,
         last_residual,
@@ -131,6 +133,7 @@ def restart(
         ws.held[ws.feature[ws.order[position]]] = 0
     ws.counts[ACTIVE] = ws.counts[HELD] = ws.counts[UNPENALIZED] = free
     ws.counts[WASTED] = -1  # no Hessian yet
+    ws.counts[SCANS] = 0
     for slot in range(free):
         column, mean, squares = ws.columns[slot], 0.0, 0.0
         clear(column)
@@ -149,34 +152,37 @@ def restart(
 
 
 @inner_kernel
-def refresh_candidates(
-    ws: WorkingSet,
-    features: QuantizedMatrix,
-    sample: Sample,
-    weights: Floats,
-    n: int,
-    level: float,
-    slack: float,
-) -> bool:
-    """Hold every feature whose gradient may be within `slack` of entering. False if they do not fit."""
-    error = scan_gradients(features, sample.rows[:n], ws.residual, ws.scanned)
-    if len(features.codes) > len(features.X) and error * USUAL_STEP > 0.3 * level:
-        error = refine_gradients(features, ws.scanned)
+def scan(ws: WorkingSet, features: QuantizedMatrix, sample: Sample, n: int, level: float) -> None:
+    """Bound every feature's gradient."""
     step, inverse_scale, scanned = features.step, sample.inverse_scale, ws.scanned
-    for j in range(len(weights)):
+    error = scan_gradients(features, sample.rows[:n], ws.residual, scanned)
+    if len(features.codes) > len(features.X) and error * USUAL_STEP > 0.3 * level:
+        error = refine_gradients(features, scanned)
+    for j in range(len(scanned)):
         bound = (abs(scanned[j]) + error) * step[j] * inverse_scale[j]
-        scanned[j] = bound + slack - level * weights[j] if bound > 0 else -np.inf
+        scanned[j] = bound if bound > 0 else -np.inf
+    ws.counts[SCANS] += 1
+
+
+@inner_kernel
+def refresh_candidates(
+    ws: WorkingSet, features: QuantizedMatrix, sample: Sample, weights: Floats, level: float, slack: float
+) -> bool:
+    """Hold every feature that the last scan may have found within `slack` of entering. False if they do not fit."""
+    scanned = ws.scanned
     for position in range(ws.counts[HELD] - 1, ws.counts[ACTIVE] - 1, -1):
         j = ws.feature[ws.order[position]]
-        if scanned[j] < -0.2 * level:  # a near miss stays, as it would soon be loaded again
+        if scanned[j] + slack < level * (
+            weights[j] - 0.2
+        ):  # a near miss stays, as it would soon be loaded again
             ws.held[j] = 0
             ws.counts[HELD] -= 1
             swap(ws.order, position, ws.counts[HELD])
     first_new, fits = ws.counts[HELD], True
     for start in range(0, len(weights), 32):
-        if _any_positive(scanned[start : start + 32]):  # few are, so test a vector at a time
+        if _any_near(scanned[start : start + 32], weights[start:], level, slack):
             for j in range(start, min(start + 32, len(weights))):
-                if scanned[j] > 0 and not ws.held[j]:
+                if scanned[j] + slack > level * weights[j] and not ws.held[j]:
                     fits = ws.counts[HELD] < len(ws.order)
                     if fits:
                         slot = ws.order[ws.counts[HELD]]
@@ -193,10 +199,11 @@ def refresh_candidates(
 
 
 @inner_kernel
-def _any_positive(values: Floats) -> bool:
+def _any_near(bounds: Floats, weights: Floats, level: float, slack: float) -> bool:
+    """Few features are near entering, so a vector of them is tested at a time."""
     found = False
-    for i in range(len(values)):
-        found |= values[i] > 0
+    for j in range(len(bounds)):
+        found |= bounds[j] + slack > level * weights[j]
     return found
 
 
@@ -226,47 +233,44 @@ def swap(order: Ints, first: int, second: int) -> None:
 def refactor(ws: WorkingSet, likelihood: Likelihood, ridge: float) -> None:
     """Renew the Hessian at the current point."""
     freeze(likelihood)
-    size, columns, order = ws.counts[ACTIVE], ws.columns, ws.order
-    last = size - size % 4
-    for row in range(0, last, 2):
-        u, v = ws.products[0], ws.products[1]
-        hessian_times(likelihood, columns[order[row]], u)
-        hessian_times(likelihood, columns[order[row + 1]], v)
-        for j in range(0, row + 1, 4):
-            a, b, c, d = (
-                columns[order[j]],
-                columns[order[j + 1]],
-                columns[order[j + 2]],
-                columns[order[j + 3]],
-            )
-            dot2x4(u, v, a, b, c, d, ws.factor, row, j)
-    for row in range(last, size):
-        _hessian_row(ws, likelihood, order[row], row)
-    for position in range(ws.counts[ACTIVE]):
-        cholesky.eliminate(ws.factor, position, ridge * ws.weight[ws.order[position]])
+    size, ws.counts[ACTIVE] = ws.counts[ACTIVE], 0
+    activate(ws, likelihood, size, ridge, size)
     ws.counts[WASTED] = ws.counts[PAIRS] = 0
 
 
 @inner_kernel
-def _hessian_row(ws: WorkingSet, likelihood: Likelihood, slot: int, row: int) -> None:
-    """Put a column's Hessian entries with the first `row` active columns, and with itself, in the factor's row."""
-    product, out, columns, order = ws.products[0], ws.factor[row], ws.columns, ws.order
-    hessian_times(likelihood, columns[slot], product)
-    project(columns, order[:row], product, out)
-    out[row] = max(dot(product, columns[slot]), 0.0)
+def activate(ws: WorkingSet, likelihood: Likelihood, stop: int, ridge: float, insist: int) -> None:
+    """Move the columns before position `stop` into the factor.
+
+    It ends at one that depends on the active columns, unless that is among the first `insist` positions.
+    """
+    for first in range(ws.counts[ACTIVE], stop, BATCH):
+        last = min(first + BATCH, stop)
+        _hessian_rows(ws, likelihood, first, last)
+        for row in range(first, last):
+            ws.factor[row, row] = max(ws.factor[row, row], 0.0)
+            if not cholesky.eliminate(ws.factor, row, ridge * ws.weight[ws.order[row]]) and row >= insist:
+                return
+            ws.counts[ACTIVE], ws.counts[PAIRS] = row + 1, 0
 
 
 @inner_kernel
-def activate(ws: WorkingSet, likelihood: Likelihood, position: int, ridge: float, insist: bool) -> bool:
-    """Move a candidate into the factor. One that depends on the active columns enters only on insistence."""
-    size, slot = ws.counts[ACTIVE], ws.order[position]
-    _hessian_row(ws, likelihood, slot, size)
-    if not cholesky.eliminate(ws.factor, size, ridge * ws.weight[slot]) and not insist:
-        return False
-    swap(ws.order, position, size)
-    ws.counts[PAIRS] = 0
-    ws.counts[ACTIVE] += 1
-    return True
+def _hessian_rows(ws: WorkingSet, likelihood: Likelihood, first: int, stop: int) -> None:
+    """Put the Hessian's rows for some positions in the factor's. A block that overhangs writes where nothing reads."""
+    columns, order, products, last = ws.columns, ws.order, ws.products, stop - 1
+    for row in range(first, stop):
+        hessian_times(likelihood, columns[order[row]], products[row - first])
+        clear(ws.factor[row, : stop + 3])
+    for start in range(0, len(likelihood.y), STRETCH):
+        for j in range(0, stop, 4):
+            a, b = columns[order[j], start:], columns[order[min(j + 1, last)], start:]
+            c, d = columns[order[min(j + 2, last)], start:], columns[order[min(j + 3, last)], start:]
+            for row in range(first, stop, 2):
+                u, v = (
+                    products[row - first, start : start + STRETCH],
+                    products[min(row + 1, last) - first, start:],
+                )
+                dot2x4(u, v, a, b, c, d, ws.factor, row, j)
 
 
 @inner_kernel
