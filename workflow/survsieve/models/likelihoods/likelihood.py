@@ -33,16 +33,15 @@ def row_order(data: Dataset) -> Ints:
 
 def make_likelihood(data: Dataset, rows: Ints) -> Likelihood:
     """The likelihood of some rows, which must come in `row_order`."""
-    outcome, survival = data.outcome, isinstance(data.outcome, Survival)
-    y = (data.event if survival else data.y)[rows].astype(float)
+    outcome = data.outcome
     if isinstance(outcome, Survival):
-        sets = find_risk_sets(
-            data.y[rows], y, data.strata[rows], outcome.start[rows], outcome.ties == "efron"
-        )
+        y, start = data.event[rows].astype(float), None if outcome.entry is None else outcome.start[rows]
+        sets = find_risk_sets(data.y[rows], y, data.strata[rows], start, outcome.ties == "efron")
     else:
+        y = data.y[rows].astype(float)
         sets = RiskSets(np.array([0, len(rows)]), np.empty((0, 2), np.int64), False, np.empty(0, np.int64))
-    work, root = np.zeros((2, 6, padded(len(rows) + 1)))
-    return Likelihood(KERNELS.index(outcome.family), y, sets, work, root)
+    shape = 6, padded(len(rows) + 1)
+    return Likelihood(KERNELS.index(outcome.family), y, sets, np.zeros(shape), np.zeros(shape))
 
 
 def saturated_loss(likelihood: Likelihood) -> float:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from survsieve.data import Floats, Ints
-from survsieve.jit import by_reference, inner_kernel
+from survsieve.jit import by_reference, inner_kernel, kernel
 
 CANCELLED = 1e-5  # a difference below this share of its terms has lost digits, and is summed afresh
 
@@ -22,19 +22,35 @@ class RiskSets(NamedTuple):
     reach: Ints  # per row, the first row at whose time it had not yet entered; empty without delayed entry
 
 
-def find_risk_sets(time: Floats, event: Floats, strata: Ints, start: Floats, efron: bool) -> RiskSets:
+def find_risk_sets(time: Floats, event: Floats, strata: Ints, start: Floats | None, efron: bool) -> RiskSets:
     """A row is at risk at the times t with start < t <= time."""
-    same_stratum = strata[1:] == strata[:-1]
-    bounds = np.flatnonzero(np.concatenate([[True], ~same_stratum, [True]]))
-    tied = np.concatenate([[False], same_stratum & (event[:-1] > 0) & (time[1:] == time[:-1]), [False]])
-    ties = np.flatnonzero(tied[1:] != tied[:-1]).reshape(-1, 2)
-    ties[:, 1] += 1
-    reach = np.empty(0, np.int64)
-    if (start >= time.min()).any():
+    bounds, ties, reach = (
+        np.empty(len(time) + 1, np.int64),
+        np.empty((len(time), 2), np.int64),
+        np.empty(0, np.int64),
+    )
+    n_strata, n_ties = _find_runs(time, event, strata, bounds, ties)
+    if start is not None and (start >= time.min()).any():
         # Complex numbers sort by their real part, then by their imaginary part.
         reach = np.searchsorted(strata - 1j * time, strata - 1j * start)
         reach = np.maximum(reach, np.arange(1, len(time) + 1))
-    return RiskSets(bounds, ties, efron, reach)
+    return RiskSets(bounds[: n_strata + 1], ties[:n_ties], efron, reach)
+
+
+@kernel
+def _find_runs(time: Floats, event: Floats, strata: Ints, bounds: Ints, ties: Ints) -> tuple[int, int]:
+    n_strata = n_ties = 0
+    for i in range(len(time)):
+        if i == 0 or strata[i] != strata[i - 1]:
+            bounds[n_strata] = i
+            n_strata += 1
+        elif event[i - 1] > 0 and time[i] == time[i - 1]:
+            if n_ties == 0 or ties[n_ties - 1, 1] != i:
+                ties[n_ties, 0] = i - 1
+                n_ties += 1
+            ties[n_ties - 1, 1] = i + 1
+    bounds[n_strata] = len(time)
+    return n_strata, n_ties
 
 
 @inner_kernel

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from survsieve.data import Bools, Floats
+from survsieve.data import Bools, Floats, Ints
+from survsieve.jit import kernel
 from survsieve.models.likelihoods.likelihood import make_likelihood
-from survsieve.models.solver.path_following import FULL, follow_path, new_record
+from survsieve.models.solver.path_following import FULL, Record, follow_path, new_record
 from survsieve.models.solver.problem import Design, PenaltySpec, Problem
 from survsieve.models.solver.working_set import allocate, restart
 
@@ -33,24 +34,29 @@ def tally_selections(
             column = np.concatenate(
                 [[-1], np.where(wanted, np.cumsum(wanted) - 1, -1)]
             )  # of each row, in lambdas
-            ws = allocate(first.capacity, n, p)
+            ws, record = allocate(first.capacity, n, p), new_record(len(schedule), first.capacity, n)
         penalty = first.penalty._replace(
             weights=design.unit_weights if spec.weights is None else spec.weights
         )
         likelihood = make_likelihood(data, sample.rows)
         while True:
             restart(ws, design.unpenalized, sample.rows, n, not data.outcome.timed, scaling)
-            record = new_record(len(schedule), len(ws.order), n)
             solved, status = follow_path(
                 ws, design.features, sample, likelihood, penalty, schedule, p, -np.inf, record
             )
             if status != FULL:
                 break
-            ws = allocate(2 * len(ws.order), n, p)
-        offsets, done = record.offsets[: solved + 1], column[:solved]
-        columns, features = np.repeat(done, offsets[1:] - offsets[:-1]), record.features[: offsets[-1]]
-        counted = (columns >= 0) & (features < p)
-        tally.solved[done[done >= 0]] += 1
-        tally.counts[columns[counted], features[counted]] += 1
-        np.add.at(tally.signs, features[counted], np.sign(record.values[: offsets[-1]][counted]))
+            ws, record = allocate(2 * len(ws.order), n, p), new_record(len(schedule), 2 * len(ws.order), n)
+        _count(record, column[:solved], tally.counts, tally.signs, tally.solved)
     return tally
+
+
+@kernel
+def _count(record: Record, columns: Ints, counts: Floats, signs: Floats, solved: Floats) -> None:
+    for point, column in enumerate(columns):
+        if column >= 0:
+            solved[column] += 1
+            for entry in range(record.offsets[point], record.offsets[point + 1]):
+                if record.features[entry] < len(signs):
+                    counts[column, record.features[entry]] += 1
+                    signs[record.features[entry]] += np.sign(record.values[entry])

@@ -36,6 +36,7 @@ from survsieve.models.solver.working_set import (
 
 DONE, FULL, FAILED, STOPPED = range(4)
 MAX_ITERATIONS = 2000
+OLD_SCAN_MARGIN = 0.15  # of lambda: most gradients fall along with it, so an earlier scan overstates them
 LEAST_SLACK = 0.01  # of lambda: near convergence, gradients hardly move after a scan
 
 
@@ -137,7 +138,8 @@ def _solve(
             if not (blind and ws.counts[SCANS]):
                 scan(ws, features, sample, n, level)
                 slack = (0.0 if blind else max(lookahead, LEAST_SLACK)) * level + tolerance
-            if not refresh_candidates(ws, features, sample, penalty.weights, level, max(slack, 0.0)):
+            margin = slack if slack >= 0 else -OLD_SCAN_MARGIN * level
+            if not refresh_candidates(ws, features, sample, penalty.weights, level, margin):
                 return FULL, loss, error
             excess = _check_candidates(ws, level, 0.0)
         if max(error, excess) <= tolerance and (slack >= 0 or level == math.inf):
