@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from survsieve.data import Floats
+from survsieve.data.outcomes.survival import with_unit
 from survsieve.prediction.baseline import Baseline
 from survsieve.prediction.formula import Formula
 
@@ -51,7 +52,7 @@ def nomogram(model: Formula) -> tuple[list[Scale], list[Scale]]:
     ).items():
         for time in model.horizons if model.kind.timed else [np.nan]:
             name = (
-                f"risk by {time:g} {model.time_unit}".strip()
+                f"risk by {with_unit(time, model.time_unit)}"
                 if model.kind.timed
                 else model.kind.labels.predicted
             )

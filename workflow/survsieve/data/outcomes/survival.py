@@ -169,6 +169,10 @@ def _rounded_down(time: float) -> float:
     return float(f"{math.floor(time / step + 1e-9) * step:.2g}")
 
 
+def with_unit(time: float, unit: str) -> str:
+    return f"{time:g} {unit.removesuffix('s') if time == 1 else unit}" if unit else f"time {time:g}"
+
+
 def landmarks(horizon: float, unit: str) -> list[float]:
     """Up to two earlier times, in whole years if the unit tells them, and then the horizon."""
     if not horizon > 0:

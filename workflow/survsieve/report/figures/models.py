@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from survsieve.data.outcomes.survival import with_unit
 from survsieve.prediction.nomogram import Scale
 from survsieve.report.figures.style import panels
 from survsieve.report.figures.validation import REFERENCE
@@ -31,13 +32,13 @@ def checks_figure(
         timed = "horizon" in own
         groups = list(own.groupby("horizon")) if timed else [("", own)]
         axes.plot(ends, ends, **REFERENCE)
-        for (time, group), colour in zip(groups[::-1], ("#332288", "#44AA99", "#CC6677"), strict=False):
+        for (_, group), colour in zip(groups[::-1], ("#332288", "#44AA99", "#CC6677"), strict=False):
             axes.vlines(group["predicted"], group["low"], group["high"], color=colour, linewidth=0.8)
-            label = f"{time:g} {unit}" if timed else None
+            label = with_unit(group["horizon"].iloc[0], unit) if timed else None
             axes.plot(group["predicted"], group["observed"], "o-", color=colour, label=label)
         axes.set(title=NAMES[name], xlabel=f"predicted {'risk' if timed else what}", ylabel="observed")
         if timed:
-            axes.legend(fontsize="small", loc="lower right")
+            axes.legend(fontsize="small", loc="upper left")
     if len(decisions):
         _decisions(row[-1], decisions, what, has_clinical)
     return figure

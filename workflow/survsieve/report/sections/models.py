@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from survsieve.config.evidence import Rerun
+from survsieve.data.outcomes.survival import with_unit
 from survsieve.prediction.formula import Formula
 from survsieve.prediction.nomogram import nomogram
 from survsieve.prediction.terms import term_table
@@ -18,7 +19,6 @@ from survsieve.report.sections.validation import (
     interval,
     predicted_name,
     scheme_title,
-    with_unit,
 )
 
 Tables = Mapping[str, pd.DataFrame]
@@ -29,6 +29,7 @@ SHOWN = {
     "rmse": "RMSE",
 }
 SHOWN |= {"calibration_slope": "calibration slope", "proportional_hazards_p": "proportional hazards P"}
+RISKS_OFF = 0.1  # between the mean predicted and the observed risk
 REFERENCES = {
     "preconditioning": 'Paul D, Bair E, Hastie T, Tibshirani R (2008). "Preconditioning" for feature selection and '
     "regression in high-dimensional problems. Ann Stat 36:1595-1618.",
@@ -58,7 +59,9 @@ def add_models(section: Section, panel: Formula, schemes: Mapping[str, Rerun], t
         )
     for position, (name, rerun) in enumerate(schemes.items()):
         own = {kind: table[table["scheme"] == name] for kind, table in tables.items()}
-        section.answer("prediction", _answer(panel, rerun, own["scores"].set_index("model")))
+        section.answer(
+            "prediction", _answer(panel, rerun, own["scores"].set_index("model")) + _level(own["horizons"])
+        )
         _add_scheme(section, panel, name, rerun, own, lead=position == 0)
     _add_formula(section, panel)
     section.methods(_methods(panel, bool(schemes)), **REFERENCES)
@@ -93,6 +96,13 @@ def _answer(panel: Formula, rerun: Rerun, scores: pd.DataFrame) -> str:
             f"{interval(first, 'gain', '+')}."
         )
     return text + " That is not clearly better than chance." * bool(first[f"{key}_low"] <= labels.chance)
+
+
+def _level(horizons: pd.DataFrame) -> str:
+    """A model can rank patients well and still be wrong about all their risks."""
+    if horizons.empty or not abs((last := horizons.iloc[-1])["predicted"] - last["observed"]) > RISKS_OFF:
+        return ""
+    return f" Its absolute risks do not hold: {last['predicted']:.0%} on average, against {last['observed']:.0%} seen."
 
 
 def _add_scheme(section: Section, panel: Formula, name: str, rerun: Rerun, own: Tables, lead: bool) -> None:

@@ -9,6 +9,7 @@ import pandas as pd
 from survsieve.config.evidence import Rerun
 from survsieve.config.methods import Method
 from survsieve.data.outcomes.outcome import Labels
+from survsieve.data.outcomes.survival import with_unit
 from survsieve.report.figures.style import colour
 from survsieve.report.figures.validation import calibration_figure, curves_figure, scores_figure
 from survsieve.report.section import Section
@@ -44,12 +45,6 @@ def scheme_title(rerun: Rerun) -> str:
     if holdout := rerun.holdout:
         return f"Held-out samples with {holdout.column} {' or '.join(holdout.value)}"
     return f"External cohort {rerun.external}" if rerun.external else "Nested cross-validation"
-
-
-def with_unit(time: float, unit: Any) -> str:
-    if not isinstance(unit, str) or not unit:
-        return f"time {time:g}"
-    return f"{time:g} {unit.removesuffix('s') if time == 1 else unit}"
 
 
 def curves_caption(incidence: bool) -> str:
