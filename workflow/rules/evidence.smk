@@ -190,28 +190,3 @@ rule draw_validation:
         code=code_of("validation/draw_validation"),
     script:
         "../../scripts/validation/draw_validation.py"
-
-
-rule write_methods:
-    input:
-        cohort="results/cohorts/{cohort}/cohort.npz",
-        evidence="results/cohorts/{cohort}/evidence.tsv",
-        scores=each_scheme("scores.tsv"),
-    output:
-        section=figures("results/figures/cohorts/{cohort}/methods", "Cohort {cohort}"),
-        text="results/cohorts/{cohort}/methods.txt",
-    log:
-        "logs/figures/cohorts/{cohort}/methods.log",
-    conda:
-        ENVIRONMENT
-    resources:
-        mem_mb=memory(400, per_input_mb=2),
-        runtime=minutes(5),
-    params:
-        methods=cohort_methods,
-        settings=lambda w: COHORTS[w.cohort].as_json(*EvidenceKeys.model_fields),
-        arrays=cohort_keys(ArrayKeys),
-        seed=CONFIG.seed,
-        code=code_of("report/write_methods"),
-    script:
-        "../../scripts/report/write_methods.py"

@@ -49,6 +49,32 @@ rule gather_tables:
         "../../scripts/report/gather_tables.py"
 
 
+rule write_methods:
+    input:
+        cohort="results/cohorts/{cohort}/cohort.npz",
+        evidence="results/cohorts/{cohort}/evidence.tsv",
+        scores=each_scheme("scores.tsv"),
+        sections=sections_with_methods,
+    output:
+        section=figures("results/figures/cohorts/{cohort}/methods", "Cohort {cohort}"),
+        text="results/cohorts/{cohort}/methods.txt",
+    log:
+        "logs/figures/cohorts/{cohort}/methods.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory(400, per_input_mb=2),
+        runtime=minutes(5),
+    params:
+        methods=cohort_methods,
+        settings=lambda w: COHORTS[w.cohort].as_json(*EvidenceKeys.model_fields),
+        arrays=cohort_keys(ArrayKeys),
+        seed=CONFIG.seed,
+        code=code_of("report/write_methods"),
+    script:
+        "../../scripts/report/write_methods.py"
+
+
 rule write_report:
     input:
         RECORDS,

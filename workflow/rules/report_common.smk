@@ -2,7 +2,7 @@ import time
 import uuid
 
 from survsieve.io.atomic import write_text
-from survsieve.report.outline import outline
+from survsieve.report.outline import cohort_outline, outline
 
 SECTIONS = [f"results/figures/{section}" for section in outline(CONFIG)]
 STARTED = time.time()
@@ -16,6 +16,14 @@ def described_columns(wildcards):
     cohort = COHORTS[wildcards.cohort]
     named = [*cohort.adjust, *cohort.clinical_model, *cohort.strata, *filter(None, [cohort.treatment])]
     return json.dumps({"named": named, "strata": cohort.strata, "outcome": cohort.outcome_columns})
+
+
+def sections_with_methods(wildcards):
+    """Any other section may bring a paragraph. That on the samples comes first, as it tells how values were made."""
+    parts = [part for part in cohort_outline(COHORTS[wildcards.cohort]) if Path(part).name != "methods"]
+    return [
+        f"results/figures/{part}" for part in sorted(parts, key=lambda part: Path(part).name != "samples")
+    ]
 
 
 def supplement(wildcards):

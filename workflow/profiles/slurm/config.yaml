@@ -9,5 +9,5 @@ rerun-incomplete: true
 keep-going: true
 # Jobs of a few seconds share a submission. With one core they run in turn, and ask for the memory of one.
 cores: 1
-groups: {fit_scenario: scenarios, select_genes: lists}
-group-components: {scenarios: 8, lists: 20}
+groups: {fit_scenario: scenarios}
+group-components: {scenarios: 8}

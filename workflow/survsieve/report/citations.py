@@ -27,8 +27,10 @@ REFERENCES = {
     "brier": "Graf E, Schmoor C, Sauerbrei W, Schumacher M (1999). Assessment and comparison of prognostic "
     "classification schemes for survival data. Stat Med 18:2529-2545. "
     "doi:10.1002/(SICI)1097-0258(19990915/30)18:17/18<2529::AID-SIM274>3.0.CO;2-5",
-    "sksurv": "Pölsterl S (2020). scikit-survival: a library for time-to-event analysis built on top of "
-    "scikit-learn. J Mach Learn Res 21(212):1-6.",
+    "bh": "Benjamini Y, Hochberg Y (1995). Controlling the false discovery rate: a practical and powerful approach "
+    "to multiple testing. J R Stat Soc B 57:289-300. doi:10.1111/j.2517-6161.1995.tb02031.x",
+    "zph": "Grambsch PM, Therneau TM (1994). Proportional hazards tests and diagnostics based on weighted "
+    "residuals. Biometrika 81:515-526. doi:10.1093/biomet/81.3.515",
     "snakemake": "Mölder F, Jablonski KP, Letcher B, et al. (2021). Sustainable data analysis with Snakemake. "
     "F1000Research 10:33. doi:10.12688/f1000research.29032.2",
 }

@@ -34,9 +34,7 @@ REFERENCES = {
     "preconditioning": 'Paul D, Bair E, Hastie T, Tibshirani R (2008). "Preconditioning" for feature selection and '
     "regression in high-dimensional problems. Ann Stat 36:1595-1618.",
     "decisions": "Vickers AJ, Elkin EB (2006). Decision curve analysis: a novel method for evaluating prediction "
-    "models. Med Decis Making 26:565-574.",
-    "drift": "Grambsch PM, Therneau TM (1994). Proportional hazards tests and diagnostics based on weighted "
-    "residuals. Biometrika 81:515-526.",
+    "models. Med Decis Making 26:565-574. doi:10.1177/0272989X06295361",
 }
 
 
@@ -263,5 +261,5 @@ def _methods(panel: Formula, validated: bool) -> str:
     if validated:
         text += " All these steps were repeated within each training set of the validation."
         text += " We drew decision curves {decisions}." * bool(panel.kind.labels.events)
-        text += " Proportional hazards were tested on out-of-sample scores {drift}." * panel.kind.timed
+        text += " Proportional hazards were tested on out-of-sample scores {zph}." * panel.kind.timed
     return text

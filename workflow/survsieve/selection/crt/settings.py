@@ -26,8 +26,8 @@ class Crt(Method, CrtFit):
     chooser = "survsieve.selection.crt.rule:choose"
     phrase = "a distilled conditional randomization test with an estimated feature distribution"
     citation = (
-        "Liu M, Katsevich E, Janson L, Ramdas A (2022). Fast and powerful conditional randomization "
-        "testing via distillation. Biometrika 109:277-293."
+        "Liu M, Katsevich E, Janson L, Ramdas A (2022). Fast and powerful conditional randomization testing "
+        "via distillation. Biometrika 109:277-293. doi:10.1093/biomet/asab039"
     )
     leads = finds_groups = True
     fit_type = CrtFit

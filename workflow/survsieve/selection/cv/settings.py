@@ -22,8 +22,8 @@ class Cv(Method, CvFit):
     chooser = "survsieve.selection.cv.rules:minimum"
     phrase = "the cross-validation optimum"
     citation = (
-        "Friedman J, Hastie T, Tibshirani R (2010). Regularization paths for generalized linear models "
-        "via coordinate descent. J Stat Softw 33:1-22."
+        "Friedman J, Hastie T, Tibshirani R (2010). Regularization paths for generalized linear models via "
+        "coordinate descent. J Stat Softw 33:1-22. doi:10.18637/jss.v033.i01"
     )
     fit_type = CvFit
     takes_ridge = True
@@ -55,8 +55,9 @@ class Pcvl(Method, CvFit):
     chooser = "survsieve.selection.cv.rules:pcvl"
     phrase = "the penalized cross-validated log-likelihood"
     citation = (
-        "Ternès N, Rotolo F, Michiels S (2016). Empirical extensions of the lasso penalty to reduce the "
-        "false discovery rate in high-dimensional Cox regression models. Stat Med 35:2561-2573."
+        "Ternès N, Rotolo F, Michiels S (2016). Empirical extensions of the lasso penalty to reduce the false"
+        " discovery rate in high-dimensional Cox regression models. Stat Med 35:2561-2573. "
+        "doi:10.1002/sim.6927"
     )
     fit_type = CvFit
 

@@ -20,8 +20,8 @@ class Ebic(Method, CriterionFit):
     chooser = "survsieve.selection.ebic.rule:choose"
     phrase = "the extended BIC"
     citation = (
-        "Chen J, Chen Z (2008). Extended Bayesian information criteria for model selection with large "
-        "model spaces. Biometrika 95:759-771."
+        "Chen J, Chen Z (2008). Extended Bayesian information criteria for model selection with large model "
+        "spaces. Biometrika 95:759-771. doi:10.1093/biomet/asn034"
     )
     fit_type = CriterionFit
     gamma: float | None = Field(1.0, ge=0, le=2, description="null: 1 - ln n / (2 ln p), rounded up")

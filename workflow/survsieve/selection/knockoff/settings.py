@@ -21,8 +21,8 @@ class Knockoff(Method, KnockoffFit):
     chooser = "survsieve.selection.knockoff.rule:choose"
     phrase = "model-X knockoffs with an estimated covariance"
     citation = (
-        "Candès E, Fan Y, Janson L, Lv J (2018). Panning for gold: model-X knockoffs for high dimensional"
-        " controlled variable selection. J R Stat Soc B 80:551-577."
+        "Candès E, Fan Y, Janson L, Lv J (2018). Panning for gold: model-X knockoffs for high dimensional "
+        "controlled variable selection. J R Stat Soc B 80:551-577. doi:10.1111/rssb.12265"
     )
     fit_type = KnockoffFit
     fdr: Fdr = 0.1

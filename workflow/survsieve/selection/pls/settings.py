@@ -20,8 +20,8 @@ class Pls(Method, PlsFit):
     chooser = "survsieve.selection.ranked_list:choose"
     phrase = "votes on variable importance in partial least squares"
     citation = (
-        "Mehmood T, Liland KH, Snipen L, Sæbø S (2012). A review of variable selection methods in partial"
-        " least squares regression. Chemometr Intell Lab Syst 118:62-69."
+        "Mehmood T, Liland KH, Snipen L, Sæbø S (2012). A review of variable selection methods in partial "
+        "least squares regression. Chemometr Intell Lab Syst 118:62-69. doi:10.1016/j.chemolab.2012.07.010"
     )
     fit_type = PlsFit
     families = ("gaussian", "binomial")

@@ -21,7 +21,10 @@ class StabilityFit(FitSettings, PenaltySettings):
 class Stability(Method, StabilityFit):
     chooser = "survsieve.selection.stability.rule:choose"
     phrase = "stability selection"
-    citation = "Meinshausen N, Bühlmann P (2010). Stability selection. J R Stat Soc B 72:417-473."
+    citation = (
+        "Meinshausen N, Bühlmann P (2010). Stability selection. J R Stat Soc B 72:417-473. "
+        "doi:10.1111/j.1467-9868.2010.00740.x"
+    )
     fit_type = StabilityFit
     threshold: float = Field(
         0.6, gt=0.5, le=1, description="the share of half-samples that must select a feature"
@@ -52,7 +55,7 @@ class Cpss(Method, PairsFit):
     phrase = "complementary pairs stability selection"
     citation = (
         "Shah RD, Samworth RJ (2013). Variable selection with error control: another look at stability "
-        "selection. J R Stat Soc B 75:55-80."
+        "selection. J R Stat Soc B 75:55-80. doi:10.1111/j.1467-9868.2011.01034.x"
     )
     fit_type = PairsFit
     size: float | None = Field(None, ge=1, description="features per half-sample")
@@ -82,7 +85,10 @@ class Cpss(Method, PairsFit):
 class Ipss(Method, PairsFit):
     chooser = "survsieve.selection.stability.ipss:choose"
     phrase = "integrated path stability selection"
-    citation = "Melikechi O, Miller JW (2024). Integrated path stability selection. arXiv:2403.15877."
+    citation = (
+        "Melikechi O, Miller JW (2025). Integrated path stability selection. J Am Stat Assoc. "
+        "doi:10.1080/01621459.2025.2525589"
+    )
     fit_type = PairsFit
     fdr: Fdr = 0.1
     order: int = Field(2, ge=1, le=3, description="the power of 2 x frequency - 1 that is integrated")

@@ -1,9 +1,10 @@
-"""A Methods paragraph from the settings, counts and versions of this very run."""
+"""The Methods text, from the settings, counts and versions of this very run."""
 
 import platform
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from importlib.metadata import version
+from typing import Any
 
 import pandas as pd
 
@@ -26,12 +27,15 @@ class Bibliography:
         """A key of REFERENCES, or a reference in full."""
         return f"[{self._numbers.setdefault(REFERENCES.get(reference, reference), len(self._numbers) + 1)}]"
 
-    def fill(self, template: str, **known: str) -> str:
-        """Braces hold known values, or else keys of references."""
-        return re.sub(r"\{(\w+)\}", lambda found: known.get(found[1]) or self(found[1]), template)
+    def fill(self, template: str, references: Mapping[str, str] = REFERENCES) -> str:
+        """Braces hold keys of references; any others are the user's text."""
+        known = {**REFERENCES, **references}
+        return re.sub(
+            r"\{(\w+)\}", lambda found: self(known[found[1]]) if found[1] in known else found[0], template
+        )
 
     def entries(self) -> list[str]:
-        return [f"[{number}] {reference}" for reference, number in self._numbers.items()]
+        return list(self._numbers)
 
 
 def describe(
@@ -42,19 +46,19 @@ def describe(
     seed: int,
     evidence: pd.DataFrame,
     scores: Sequence[pd.DataFrame],
-) -> tuple[str, list[str]]:
-    """The paragraph and its references. `scores` follows `keys.validations`."""
+    sections: Iterable[Mapping[str, Any]],
+) -> tuple[list[str], list[str]]:
+    """The paragraphs and their references. `scores` follows `keys.validations`; `sections` bring their own text."""
     cite, selected = Bibliography(), evidence.set_index("method")["selected"]
-    sentences = [
-        *_summarization(arrays, cite),
-        *cohort.notes,
-        _model(cohort.data, cite),
-        "Features were selected by " + "; ".join(_method(m, selected[m.name], cite) for m in methods) + ".",
-        *_controls(cohort.data, keys),
-        *_validation(cohort.data, keys, scores, cite),
-        _software(seed, cohort.data.outcome.timed and bool(scores), cite),
-    ]
-    return " ".join(sentences), cite.entries()
+    paragraphs = [[*_summarization(arrays, cite), *cohort.notes], [_model(cohort.data, cite)]]
+    for section in sections:
+        paragraphs += [[cite.fill(own["text"], own["references"])] for own in section["methods"]]
+    selection = (
+        "Features were selected by " + "; ".join(_method(m, selected[m.name], cite) for m in methods) + "."
+    )
+    paragraphs += [[selection, *_controls(cohort.data, keys)], _validation(cohort.data, keys, scores, cite)]
+    paragraphs.append([_software(seed, cite)])
+    return [" ".join(sentences) for sentences in paragraphs if sentences], cite.entries()
 
 
 def _summarization(arrays: ArrayKeys, cite: Bibliography) -> list[str]:
@@ -71,7 +75,7 @@ def _summarization(arrays: ArrayKeys, cite: Bibliography) -> list[str]:
 def _model(data: Dataset, cite: Bibliography) -> str:
     labels = data.outcome.labels
     counted = f" ({data.event.sum():,} {labels.events})" if labels.events else ""
-    model = cite.fill(labels.model, ties=getattr(data.outcome, "ties", "").title())
+    model = cite.fill(labels.model.replace("{ties}", getattr(data.outcome, "ties", "").title()))
     return f"We analysed {data.n:,} samples{counted} and {data.p:,} features by {model}."
 
 
@@ -147,11 +151,9 @@ def _validation(
     return sentences
 
 
-def _software(seed: int, survival_scores: bool, cite: Bibliography) -> str:
+def _software(seed: int, cite: Bibliography) -> str:
     tools = [f"Snakemake {version('snakemake')} {cite('snakemake')}"]
     tools += [f"{name} {version(name)}" for name in ("NumPy", "SciPy", "Numba")]
-    if survival_scores:
-        tools.append(f"scikit-survival {version('scikit-survival')} {cite('sksurv')}")
     return (
         f"The analysis used survsieve {version('survsieve')} with seed {seed}, on Python "
         f"{platform.python_version()} with {', '.join(tools)}."
