@@ -53,7 +53,7 @@ def test_effects_of_signals_found_in_noise_are_not_inflated():
     for seed in range(25):
         data = make_dataset(generator.normal(size=(80, 300)), generator.normal(size=80), "gaussian")
         search = Search(data, groups := Groups(data))
-        chosen, signs = search.standing(search.fixed_number(1))
+        chosen, signs, _ = search.ranked(search.fixed_number(1))
         scores = search.scores(chosen) * signs
         own.append(np.corrcoef(scores[:, 0], data.y)[0, 1])
         held_out.append(np.corrcoef(cross_fit(data, groups, scores, 1, seed).scores[:, 0], data.y)[0, 1])
@@ -153,3 +153,11 @@ def test_awkward_small_data_give_results():
 def test_carriers_are_one_half_whatever_their_sign(sign):
     carriers = np.arange(50) < 6
     assert (upper_half(sign * carriers * 1.0, np.zeros(50, int)) == (carriers == (sign > 0))).all()
+
+
+def test_an_effect_spread_thinly_over_all_genes_is_not_counted_gene_by_gene():
+    generator = np.random.default_rng(11)
+    X = generator.normal(size=(1000, 1000))
+    y = X[:, 0] + X @ generator.choice([-0.03, 0.03], 1000)
+    assert global_p_value(make_dataset(X, y, "gaussian", X[:, 0]), 1) < 0.01
+    assert 1 <= len(find_signals(make_dataset(X, y, "gaussian"), 0.1, 1, estimate=False)) <= 4

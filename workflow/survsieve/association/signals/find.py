@@ -33,7 +33,7 @@ class Signal:
     weights: Floats
     centre: Floats
     scale: Floats
-    z: Floats  # of each member alone, given the adjusters
+    z: Floats  # of each member, given the adjusters and the other signals
     p_value: float
 
     def score(self, values: Floats) -> Floats:
@@ -123,16 +123,16 @@ class Signals:
 def find_signals(data: Dataset, alpha: float, seed: int, estimate: bool = True) -> Signals:
     """`estimate` adds the out-of-sample effects, which take a search per fold."""
     with one_thread():
-        p_value, z = _first_test(data, alpha, seed)
+        # The draws of `global_p_value`, so that the two agree.
+        p_value = NullModel(data).standardize(data.X).p_value(stream(seed, "any signal"), least_draws(alpha))
         if p_value > alpha:
             return Signals((), p_value, data.p, data.features, _no_estimates(data, 0) if estimate else {})
         groups = Groups(data)
         search = Search(data, groups)
         model, p_values = search.tested(p_value, alpha, seed)
-        chosen, signs = search.standing(model)
-        signals = tuple(
-            _describe(data, groups, z, *own) for own in zip(chosen, signs, p_values, strict=False)
-        )
+        ranked, signs, count = search.ranked(model)
+        chosen, signs = ranked[:count], signs[:count]
+        signals = tuple(_describe(data, search, chosen, k, signs[k], p_values[k]) for k in range(count))
         found = Signals(signals, p_value, data.p, data.features, at_limit=len(model) == MOST_SIGNALS)
         if not estimate:
             return found
@@ -147,19 +147,17 @@ def _no_estimates(data: Dataset, count: int) -> dict[str, Floats]:
     return effects(data, np.zeros((data.n, count))) | {"found_again": np.full(count, np.nan)}
 
 
-def _first_test(data: Dataset, alpha: float, seed: int) -> tuple[float, Floats]:
-    """As `global_p_value`, so that the two never disagree."""
-    scores = NullModel(data).standardize(data.X)
-    return scores.p_value(stream(seed, "any signal"), least_draws(alpha)), scores.z.astype(float)
-
-
-def _describe(data: Dataset, groups: Groups, z: Floats, group: Group, sign: float, p_value: float) -> Signal:
-    members, signs = groups.members(group)
-    order = np.argsort(-sign * signs * z[members], kind="stable")
+def _describe(
+    data: Dataset, search: Search, chosen: list[Group], rank: int, sign: float, p_value: float
+) -> Signal:
+    groups, others = search.groups, chosen[:rank] + chosen[rank + 1 :]
+    members, signs = groups.members(chosen[rank])
+    z = search.null(others).standardize(groups.genes[:, members]).z.astype(float)
+    order = np.argsort(-sign * signs * z, kind="stable")
     members, signs = members[order], sign * signs[order]
     slopes = np.zeros(data.p)
     slopes[members] = signs / groups.deviation[members]
     total = (data.X @ slopes)[:, None]
     spread = np.std(total - stratum_means(total, data.strata), ddof=1)
     centre = data.X.mean(axis=0)[members]
-    return Signal(members, signs / spread, centre, groups.deviation[members], z[members], float(p_value))
+    return Signal(members, signs / spread, centre, groups.deviation[members], z[order], float(p_value))

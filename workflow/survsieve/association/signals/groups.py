@@ -1,6 +1,7 @@
 """Groups of genes that move together, from tight to broad around any one gene. The outcome plays no part."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,7 +21,7 @@ WHOLE, SAME_MEAN = (
     0.97,
 )  # the level that best holds a whole programme, and a correlation with its mean
 VALUES_AT_ONCE = 2**19
-KEPT_VALUES = 2**24  # of the means of groups that were formed before
+KEPT_VALUES = 2**24  # in each store of what was worked out before
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,7 @@ class Groups:
         # Among p genes, one reaches this correlation by chance.
         self._chance = math.tanh(math.sqrt(2 * math.log(data.p + 1) / max(data.n - adjustment.rank - 2, 1)))
         self._formed: dict[int, tuple[Floats, Floats]] = {}
+        self._products: dict[Group, Floats] = {}
 
     def around(self, genes: list[int]) -> tuple[Floats, Floats]:
         """The means (samples x groups) and the sizes of every level around each gene."""
@@ -67,7 +69,17 @@ class Groups:
         return np.hstack([means for means, _ in formed]), np.concatenate([sizes for _, sizes in formed])
 
     def mean(self, group: Group) -> Floats:
-        return self.around([group.gene])[0][:, group.level]
+        if group.gene not in self._formed:
+            self.around([group.gene])
+        return self._formed[group.gene][0][:, group.level]
+
+    def products(self, groups: Sequence[Group]) -> Floats:
+        """Groups x genes: of each mean with every gene."""
+        if len(self._products) * len(self.deviation) > KEPT_VALUES:
+            self._products.clear()
+        for group in set(groups) - self._products.keys():
+            self._products[group] = self.mean(group) @ self.genes
+        return np.array([self._products[group] for group in groups], np.float32).reshape(-1, len(self.deviation))
 
     def completed(self, group: Group) -> Group:
         """A part of a programme can fit a little better than the whole, by chance. The whole names more genes."""

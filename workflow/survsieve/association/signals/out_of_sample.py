@@ -23,7 +23,9 @@ class CrossFit:
     """Samples x signals, each sample scored by signals that were found without its outcome."""
 
     scores: Floats
-    high: Bools  # in the upper half of its stratum
+    halves: (
+        Ints  # 1 in the upper half of its stratum, -1 in the lower, and 0 if its fold found too few signals
+    )
     found_again: Floats  # per signal, the share of folds
 
 
@@ -34,19 +36,19 @@ def cross_fit(data: Dataset, groups: Groups, scores: Floats, steps: int, seed: i
     both other choices would let the fold's outcomes back in.
     """
     count = scores.shape[1]
-    held_out, high, again = np.zeros(scores.shape), np.zeros(scores.shape, bool), np.zeros(count)
+    held_out, halves, again = np.zeros(scores.shape), np.zeros(scores.shape, int), np.zeros(count)
     folds = assign_folds(data, FOLDS, stream(seed, "signal folds"))
     for fold in np.unique(folds):
         test = folds == fold
         search = Search(data, groups, ~test)
-        signals, signs = search.standing(search.fixed_number(steps))
+        signals, signs, _ = search.ranked(search.fixed_number(steps))
         own = standardized((search.scores(signals) * signs)[:, :count], data.strata)
         alike = own.T @ standardized(scores, data.strata) / (data.n - 1)
         for source, target in _pairs(np.abs(alike)):
             held_out[test, target] = own[test, source]
-            high[test, target] = upper_half(own[:, source], data.strata)[test]
+            halves[test, target] = 2 * upper_half(own[:, source], data.strata)[test] - 1
             again[target] += alike[source, target] >= SAME_SIGNAL
-    return CrossFit(held_out, high, again / len(np.unique(folds)))
+    return CrossFit(held_out, halves, again / len(np.unique(folds)))
 
 
 def _pairs(alike: Floats) -> list[tuple[int, int]]:

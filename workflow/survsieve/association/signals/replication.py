@@ -5,7 +5,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from survsieve.association.signals.find import Signal, Signals, find_signals
-from survsieve.association.signals.out_of_sample import SAME_SIGNAL, effects, standardized, upper_half
+from survsieve.association.signals.out_of_sample import effects, standardized, upper_half
 from survsieve.association.signals.tables import curves_of
 from survsieve.data import Bools, Dataset, Floats
 
@@ -33,15 +33,13 @@ def replicate_signals(
     table = found.table.assign(
         lead_genes=[signal.lead_genes(names) for signal in found.signals],
         measured=[measured[signal.members].sum() for signal in found.signals],
-        resembles=resembles,
+        **resembles,
         **effects(test, scores),
     )
     table["same_sign"] = (table["effect"] > 0).astype("boolean").mask(table["effect"].isna())
     table["samples"] = test.n
-    high = (
-        np.array([upper_half(score, test.strata) for score in scores.T], bool).reshape(len(found), test.n).T
-    )
-    return {"signals": table, "curves": curves_of(test, high & (np.ptp(scores, axis=0) > 0))}
+    halves = np.array([2 * upper_half(score, test.strata) - 1 for score in scores.T], int)
+    return {"signals": table, "curves": curves_of(test, halves.reshape(len(found), test.n).T)}
 
 
 def held_out_scores(found: Signals, test: Dataset, measured: Bools) -> Floats:
@@ -54,9 +52,9 @@ def held_out_scores(found: Signals, test: Dataset, measured: Bools) -> Floats:
     return standardized(np.column_stack([np.empty((test.n, 0)), *map(score, found.signals)]), test.strata)
 
 
-def _resembles(found: Signals, train: Dataset, others: Floats) -> "pd.arrays.IntegerArray":
+def _resembles(found: Signals, train: Dataset, others: Floats) -> dict[str, Floats]:
     own = standardized(found.scores(train.X), train.strata)
     alike = own.T @ standardized(others, train.strata) / (train.n - 1)
-    return pd.array(
-        [row.argmax() + 1 if row.max(initial=0) >= SAME_SIGNAL else None for row in alike], "Int64"
-    )
+    if not alike.size:
+        return dict.fromkeys(("resembles", "correlation"), np.full(len(found), np.nan))
+    return {"resembles": alike.argmax(axis=1) + 1, "correlation": alike.max(axis=1)}

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from survsieve.association.null import LEAST_DRAWS, NullModel
+from survsieve.association.null import LEAST_DRAWS, NullModel, Scores
 from survsieve.association.signals.groups import ALONE, BROADEST, LEVELS, WHOLE, Group, Groups
 from survsieve.data import Bools, Dataset, Floats
 from survsieve.seeds import stream
@@ -49,21 +49,21 @@ class Search:
     def joint_z(self, signals: Sequence[Group]) -> Floats:
         return np.array([self.z(signal, _without(signals, k)) for k, signal in enumerate(signals)])
 
-    def standing(self, signals: Sequence[Group]) -> tuple[list[Group], Floats]:
-        """Those that are more than a correction to the others, the strongest first, and their effects' signs.
+    def ranked(self, signals: Sequence[Group]) -> tuple[list[Group], Floats, int]:
+        """The strongest first, their effects' signs, and how many come before those that only correct the others.
 
         A score may carry something that has nothing to do with the outcome, such as a batch. That something then
         improves the joint model, by cancelling, although it predicts nothing alone.
         """
         if not signals:
-            return [], np.empty(0)
+            return [], np.empty(0), 0
         joint, scores = self.joint_z(signals), self.null([]).standardize(self.scores(signals)[self.rows])
         correlations, alone = scores.columns.T @ scores.columns, scores.z * np.sign(joint)
         slopes = joint * np.sqrt(np.abs(np.diag(np.linalg.pinv(correlations))))
         uncancelled = (correlations @ slopes) * slopes >= UNCANCELLED * slopes**2
         stands = uncancelled | (alone >= min(CLEAR_Z, alone.max()))
-        kept = [k for k in np.argsort(-np.abs(joint), kind="stable") if stands[k]]
-        return [signals[k] for k in kept], np.where(joint[kept] < 0, -1.0, 1.0)
+        order = np.lexsort((-np.abs(joint), ~stands))
+        return [signals[k] for k in order], np.where(joint[order] < 0, -1.0, 1.0), int(stands.sum())
 
     def surroundings(self, signals: Sequence[Group]) -> list[Group]:
         """A score is only an estimate of its signal. What it misses must not pass for another signal."""
@@ -82,8 +82,7 @@ class Search:
         genes = list(dict.fromkeys(([holder.gene] if holder else []) + self._promising(null, given)))
         means, sizes = self.groups.around(genes)
         tried = null.standardize(means[self.rows])
-        # Twice the log posterior odds: any of a group's members could have led to it.
-        evidence = (tried.z * tried.damping) ** 2 + 2 * np.log(np.clip(sizes, 1, LARGE))
+        evidence = _evidence(tried, sizes)
         rivals = self.scores(others)
         bound = MOST_ALIKE * np.outer(np.linalg.norm(rivals, axis=0), np.linalg.norm(means, axis=0))
         usable = (tried.z != 0) & (np.abs(rivals.T @ means) <= bound).all(axis=0)
@@ -96,10 +95,12 @@ class Search:
         """Genes with a large z, and genes whose neighbours have one."""
         genes, residuals = self.groups.genes, np.zeros(len(self.rows), np.float32)
         residuals[self.rows] = null.residuals / max(np.abs(null.residuals).max(), 1e-300)
-        basis = np.linalg.qr(self.scores(given))[0]
-        products = np.vstack([residuals, basis.T]) @ genes
-        z = products[0] / np.sqrt(np.maximum(1 - np.sum(products[1:] ** 2, axis=0), 0.01))
-        shared = genes @ products[0]
+        basis, sizes, turn = np.linalg.svd(self.scores(given), full_matrices=False)
+        spans = sizes > 1e-4 * sizes.max(initial=0)
+        basis, unmix = basis[:, spans], turn[spans].T / sizes[spans]
+        scores, explained = residuals @ genes, np.sum((unmix.T @ self.groups.products(given)) ** 2, axis=0)
+        z = scores / np.sqrt(np.maximum(1 - explained, 0.01))
+        shared = genes @ scores
         connected = (shared - basis @ (shared @ basis)) @ genes
         return _largest(z, STRONGEST) + _largest(connected, BEST_CONNECTED)
 
@@ -124,6 +125,12 @@ class Search:
             signals = self.extended(signals)
         return self.refitted(signals)
 
+    def _outdoes_noise(self, new: Group, given: Sequence[Group]) -> bool:
+        """What is spread thinly over all genes keeps the test significant, whichever of them are added."""
+        scores = self.null(given).standardize(self.scores([new])[self.rows])
+        size = self.groups.around([new.gene])[1][[new.level]]
+        return bool(_evidence(scores, size)[0] >= 2 * math.log(len(self.groups.deviation)))
+
     def tested(self, first_p_value: float, alpha: float, seed: int) -> tuple[list[Group], Floats]:
         """The groups of the joint model, and for each k the P-value of there being fewer than k."""
         known: dict[frozenset[Group], float] = {frozenset(): first_p_value}
@@ -137,7 +144,8 @@ class Search:
         signals: list[Group] = []
         p_values: list[float] = []
         while len(signals) < MOST_SIGNALS and (p_value := left_beyond(signals)) <= alpha:
-            if len(longer := self.extended(signals)) == len(signals):
+            longer = self.extended(signals)
+            if len(longer) == len(signals) or (signals and not self._outdoes_noise(longer[-1], signals)):
                 break
             signals, p_values = self.refitted(longer), [*p_values, p_value]
         while len(signals) > 1:  # with hindsight, fewer may explain as much
@@ -147,6 +155,11 @@ class Search:
                 break
             signals, p_values = fewer, p_values[:-1]
         return signals, np.maximum.accumulate(p_values)
+
+
+def _evidence(scores: Scores, sizes: Floats) -> Floats:
+    """Single genes are many, so the best of them is the more overrated. A group starts ahead by its size."""
+    return (scores.z * scores.damping) ** 2 + 3 * np.log(np.clip(sizes, 1, LARGE))
 
 
 def _without(signals: Sequence[Group], position: int) -> list[Group]:

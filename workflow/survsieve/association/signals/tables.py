@@ -8,7 +8,7 @@ from survsieve.association.sets.matching import MatchedSets
 from survsieve.association.signals.find import Signals
 from survsieve.association.signals.out_of_sample import standardized
 from survsieve.cohort.store import PreparedCohort
-from survsieve.data import Bools, Dataset
+from survsieve.data import Dataset, Ints
 from survsieve.data.outcomes.survival import Survival
 
 SHOWN_GENES, MOST_ROWS = 12, 48  # in the heat map: of each signal, and of all
@@ -28,7 +28,7 @@ def signal_tables(
     )
     scores = pd.DataFrame(found.scores(data.X), columns=[f"signal_{number}" for number in table["signal"]])
     scores.insert(0, "sample", cohort.samples)
-    curves = curves_of(data, found.cross_fit.high if found.cross_fit else np.empty((data.n, 0), bool))
+    curves = curves_of(data, found.cross_fit.halves if found.cross_fit else np.empty((data.n, 0), int))
     return {
         "signals": table,
         "genes": genes,
@@ -38,16 +38,14 @@ def signal_tables(
     }
 
 
-def curves_of(data: Dataset, high: Bools) -> pd.DataFrame:
+def curves_of(data: Dataset, halves: Ints) -> pd.DataFrame:
     """Of each signal's two halves. Empty for an outcome without follow-up."""
     outcome, curves = data.outcome, []
     if isinstance(outcome, Survival):
-        for number, upper in enumerate(high.T, 1):
-            if upper.any() and not upper.all():
-                halves = {"low score": ~upper, "high score": upper}
-                curves += [
-                    outcome.take(rows).curve().assign(signal=number, group=n) for n, rows in halves.items()
-                ]
+        for number, half in enumerate(halves.T, 1):
+            if np.ptp(half) == 2:
+                for group, side in (("low score", -1), ("high score", 1)):
+                    curves.append(outcome.take(half == side).curve().assign(signal=number, group=group))
     if not curves:
         return pd.DataFrame(columns=["signal", "group"])
     return pd.concat(curves).assign(incidence=getattr(outcome, "competing", None) is not None)

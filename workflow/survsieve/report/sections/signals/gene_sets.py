@@ -20,12 +20,12 @@ def add_gene_sets(section: Section, table: pd.DataFrame, fdr: float, note: str, 
         return
     verdict = f"Of {counted(len(tested), 'gene set', 'gene sets')}, {len(found) or 'none'} "
     verdict += f"stand{'s' * (len(found) < 2)} out at a false discovery rate of {100 * fdr:.3g}%"
+    section.answer("signals", f"{verdict}.")
     if len(found):
         named = [
             f"{name} ({direction})" for name, direction in found[["set", "direction"]].head(NAMED).to_numpy()
         ]
         verdict += f"{', above all' if len(found) > NAMED else ':'} {joined(named)}"
-    section.answer("signals", f"{verdict}.")
     section.text(
         f"{verdict}. A set stands out if its genes go with the outcome, allowing for their correlation, and do so more "
         "than the cohort's other genes. Sets that share genes tend to stand out together."

@@ -60,7 +60,7 @@ def add_signals(section: Section, found: Found) -> None:
     shown = {"signal": signals["signal"], "genes": signals["size"]}
     for title, sign in (("high in a high score", 1), ("low in a high score", -1)):
         shown[title] = signals["signal"].map(lambda own, sign=sign: ", ".join(_lead(found, own, 5, sign)))
-    if "gene_sets" in signals:
+    if "gene_sets" in signals and any(signals["gene_sets"]):
         shown["rich in (genes)"] = signals["gene_sets"]
     shown["P"] = signals["p_value"].map(p_text)
     again = [
@@ -103,8 +103,10 @@ def _lead(found: Found, signal: int, most: int, sign: int = 0) -> list[str]:
 def _answer(found: Found) -> str:
     signals, parts = found.signals, []
     for own in signals.head(NAMED_SIGNALS).to_dict("records"):
-        lead = _lead(found, own["signal"], NAMED_GENES)
-        words = joined(lead) if own["size"] <= NAMED_GENES else f"{own['size']:,} genes led by {joined(lead)}"
+        sign = 1 if found.genes["weight"][found.genes["signal"] == own["signal"]].iloc[0] > 0 else -1
+        lead = _lead(found, own["signal"], NAMED_GENES, sign)
+        words = joined(lead) if own["size"] == len(lead) else f"{own['size']:,} genes led by {joined(lead)}"
+        words += f" ({found.labels.direction(sign)})"
         richest = own.get("gene_sets", "").split("; ")[0].rpartition(" (")[0]
         parts.append(words + f", rich in {richest}" * bool(richest))
     count = "At least " * found.at_limit + counted(len(signals), "signal", "independent signals")
@@ -159,8 +161,8 @@ def add_replication(
     section.heading(f"The signals in {place}")
     tested = signals[signals["effect"].notna()]
     text = (
-        f"Found without {place}, {(tested['effect'] > 0).sum()} of {counted(len(tested), 'signal', 'signals')} kept "
-        f"the same direction there, {_clear(tested).sum()} with P < 0.05."
+        f"In {place}, {(tested['effect'] > 0).sum()} of {counted(len(tested), 'signal', 'signals')}"
+        f"{' found without them' * bool(rerun.holdout)} kept the same direction, {_clear(tested).sum()} with P < 0.05."
         if len(tested)
         else f"No signal's effect can be estimated in {place}."
     )
@@ -169,8 +171,9 @@ def add_replication(
     shown = pd.DataFrame({"signal": signals["signal"], "lead genes": signals["lead_genes"]})
     shown["genes measured"] = [f"{a:,} of {b:,}" for a, b in signals[["measured", "size"]].to_numpy()]
     if rerun.holdout:
-        shown["above, most like"] = [
-            "none" if pd.isna(own) else f"signal {own:.0f}" for own in signals["resembles"]
+        shown["most like, in the whole cohort"] = [
+            "" if pd.isna(alike) else f"signal {own:.0f} (r = {alike:.2f})"
+            for own, alike in signals[["resembles", "correlation"]].to_numpy()
         ]
     shown[_estimate_title(found.labels)] = estimate_texts(signals, found.labels)
     shown["P"] = ["" if pd.isna(own) else p_text(own) for own in signals["effect_p_value"]]
