@@ -79,7 +79,9 @@ class Groups:
             self._products.clear()
         for group in set(groups) - self._products.keys():
             self._products[group] = self.mean(group) @ self.genes
-        return np.array([self._products[group] for group in groups], np.float32).reshape(-1, len(self.deviation))
+        return np.array([self._products[group] for group in groups], np.float32).reshape(
+            -1, len(self.deviation)
+        )
 
     def completed(self, group: Group) -> Group:
         """A part of a programme can fit a little better than the whole, by chance. The whole names more genes."""
