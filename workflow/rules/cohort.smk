@@ -1,4 +1,5 @@
 USERS_SOURCES = ("expression", "clinical", "cbioportal", "gdc")
+SINGLE_COHORT = one_of(name for name, cohort in COHORTS.items() if not cohort.pool)
 EXTRA_TARGETS += [f"results/cohorts/{name}/expression.tsv.gz" for name in COHORTS]
 
 
@@ -10,6 +11,8 @@ rule list_cohort_fields:
         fields="results/cohorts/{cohort}/fields.tsv",
     log:
         "logs/cohorts/{cohort}/fields.log",
+    wildcard_constraints:
+        cohort=SINGLE_COHORT,
     conda:
         ENVIRONMENT
     resources:
@@ -32,6 +35,8 @@ rule write_expression:
         notes="results/cohorts/{cohort}/expression.txt",
     log:
         "logs/cohorts/{cohort}/expression.log",
+    wildcard_constraints:
+        cohort=SINGLE_COHORT,
     conda:
         ENVIRONMENT
     resources:
@@ -55,6 +60,8 @@ rule prepare_cohort:
         features="results/cohorts/{cohort}/features.tsv",
     log:
         "logs/cohorts/{cohort}/prepare.log",
+    wildcard_constraints:
+        cohort=SINGLE_COHORT,
     conda:
         ENVIRONMENT
     resources:
@@ -66,6 +73,33 @@ rule prepare_cohort:
         code=code_of("cohort/prepare_cohort"),
     script:
         "../../scripts/cohort/prepare_cohort.py"
+
+
+rule pool_cohorts:
+    input:
+        cohorts=of_members("cohort.npz"),
+        samples=of_members("samples.tsv"),
+        features=of_members("features.tsv"),
+    output:
+        cohort="results/cohorts/{cohort}/cohort.npz",
+        samples="results/cohorts/{cohort}/samples.tsv",
+        features="results/cohorts/{cohort}/features.tsv",
+        fields="results/cohorts/{cohort}/fields.tsv",
+        expression="results/cohorts/{cohort}/expression.tsv.gz",
+    log:
+        "logs/cohorts/{cohort}/prepare.log",
+    wildcard_constraints:
+        cohort=one_of(name for name, cohort in COHORTS.items() if cohort.pool),
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory(600, per_input_mb=8),
+        runtime=minutes(15),
+    params:
+        settings=pool_keys,
+        code=code_of("cohort/pool_cohorts"),
+    script:
+        "../../scripts/cohort/pool_cohorts.py"
 
 
 rule find_components:

@@ -1,3 +1,4 @@
+from survsieve.config.arrays import ArrayKeys
 from survsieve.config.preparation import Preparation, SampleKeys, SourceKeys
 from survsieve.io.sizes import estimate_values
 
@@ -15,6 +16,17 @@ def cohort_files(*roles):
         for role, file in COHORTS[w.cohort].files.items()
         if not roles or role.partition("_")[0] in roles
     }
+
+
+def of_members(file):
+    return lambda w: [f"results/cohorts/{name}/{file}" for name in COHORTS[w.cohort].pool]
+
+
+def pool_keys(wildcards):
+    """The pool's keys, and then each member's."""
+    keys = ("name", "pool", "treatment", "clinical_model", *Preparation.model_fields, *ArrayKeys.model_fields)
+    pool = COHORTS[wildcards.cohort]
+    return [cohort.as_json(*keys) for cohort in (pool, *map(COHORTS.get, pool.pool))]
 
 
 def reading_memory(copies):

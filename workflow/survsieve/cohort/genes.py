@@ -120,6 +120,17 @@ def _keys(genes: Genes, numbered_ids_count: bool) -> list[_Keys]:
     return keys
 
 
+def has_form(name: str) -> bool:
+    """Does the id name a gene's mutation or a modified protein, which its symbol alone would not say?"""
+    return bool(_MUTATION.fullmatch(name) or _MODIFIED.search(name.casefold()))
+
+
+def accessions_in(genes: Genes, column: int) -> str:
+    """Those beside the id, and an Ensembl id within it."""
+    within = _ENSEMBL.search(genes.ids[column])
+    return genes.accessions[column] or (within[0] if within else "")
+
+
 def _only_count(genes: Genes) -> bool:
     """Are the ids just 1, 2, 3 or V1, V2, V3, perhaps with some dropped?"""
     numbers = [name.removeprefix("V") for name in genes.ids]
@@ -173,9 +184,9 @@ def gather(X: Floats, sources: Sequence[Sequence[int]]) -> tuple[Floats, Bools]:
     return values, found
 
 
-def match_cohorts(own: PreparedCohort, other: PreparedCohort) -> list[list[int]]:
+def match_cohorts(own: PreparedCohort, other: PreparedCohort, same_layout: bool = False) -> list[list[int]]:
     """As `match_genes`. Mutations and measurements of one gene are not the same feature."""
     kinds = [cohort.preparation.get("scale") == "binary" for cohort in (own, other)]
     if kinds[0] != kinds[1] and not any(map(_MUTATION.fullmatch, own.data.feature_names.tolist())):
         return [[] for _ in range(own.data.p)]
-    return match_genes(Genes.of(own), Genes.of(other), own.data.features is None)
+    return match_genes(Genes.of(own), Genes.of(other), same_layout or own.data.features is None)

@@ -11,7 +11,7 @@ from survsieve.cohort.patients.barcodes import barcode
 from survsieve.cohort.patients.join import join_tables
 from survsieve.cohort.patients.levels import merge_rare_levels
 from survsieve.cohort.repeats import require_no_repeats
-from survsieve.cohort.samples import Samples, choose_samples
+from survsieve.cohort.samples import choose_samples
 from survsieve.cohort.sources.load import (
     load_symbols,
     load_values,
@@ -20,7 +20,7 @@ from survsieve.cohort.sources.load import (
 from survsieve.cohort.sources.source import Files, Measurements, Source
 from survsieve.cohort.store import PreparedCohort
 from survsieve.config.preparation import Preparation, Status
-from survsieve.data import Dataset, Floats, make_dataset
+from survsieve.data import Dataset, make_dataset
 from survsieve.data.adjustment import Adjustment
 from survsieve.data.covariates import folded
 from survsieve.errors import InputError
@@ -29,10 +29,14 @@ from survsieve.io.files import listed
 _EMBEDDED_OUTCOME = {"time": "years", "status": Status(column="status", event=("dead",), censored=("alive",))}
 
 
+def with_embedded_outcome(settings: Preparation) -> Preparation:
+    is_default = settings.embedded and not (settings.time or settings.outcome)
+    return settings.model_copy(update=_EMBEDDED_OUTCOME) if is_default else settings
+
+
 def prepare_cohort(settings: Preparation, files: Files) -> tuple[PreparedCohort, pd.DataFrame, pd.DataFrame]:
     """The cohort, and tables that account for every sample and for every feature."""
-    if settings.embedded and not (settings.time or settings.outcome):
-        settings = settings.model_copy(update=_EMBEDDED_OUTCOME)
+    settings = with_embedded_outcome(settings)
     source = open_source(settings, files)
     tables = source.require_tables()
     found = load_values(source)
@@ -50,7 +54,9 @@ def prepare_cohort(settings: Preparation, files: Files) -> tuple[PreparedCohort,
     symbols = load_symbols(source, found)
     features = prepare_features(values, clinical.index, symbols, settings, found.dropped)
     record = _record(source, found, symbols) | features.record
-    data, covariate_notes = _dataset(features.X, samples, settings)
+    data = make_dataset(features.X, samples.y, settings.family, ties=settings.ties, **samples.options)
+    strata = clinical[list(settings.strata)].astype(str)
+    data, covariate_notes = with_covariates(data, clinical[list(settings.adjust)], strata, settings)
     if not settings.patient and not all(map(barcode, clinical.index)):
         require_no_repeats(data, clinical.index.tolist())
     cohort = PreparedCohort(
@@ -78,10 +84,13 @@ def _record(source: Source, found: Measurements, symbols: list[str]) -> dict[str
     return record
 
 
-def _dataset(X: Floats, samples: Samples, settings: Preparation) -> tuple[Dataset, list[str]]:
-    adjust, merged, notes = merge_rare_levels(samples.clinical[list(settings.adjust)])
-    strata = samples.clinical[list(settings.strata)].astype(str)
-    data = make_dataset(X, samples.y, settings.family, adjust, strata, settings.ties, **samples.options)
+def with_covariates(
+    data: Dataset, adjust: pd.DataFrame, strata: pd.DataFrame, settings: Preparation
+) -> tuple[Dataset, list[str]]:
+    """The data set with these columns coded and checked, and notes on them."""
+    adjust, merged, notes = merge_rare_levels(adjust)
+    coded = make_dataset(data.X[:, :1], np.arange(data.n), "gaussian", adjust, strata)  # any outcome will do
+    data = replace(data, adjust=coded.adjust, strata=coded.strata, covariates=coded.covariates)
     _check_covariates(data, adjust, settings)
     covariates = tuple(
         replace(own, merged=tuple(merged.get(own.name, {}).items())) for own in data.covariates

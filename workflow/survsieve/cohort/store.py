@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from survsieve.data import Dataset
+from survsieve.config.preparation import STUDY
+from survsieve.data import Bools, Dataset, Floats
 from survsieve.data.covariates import Covariate
 from survsieve.data.outcomes.families import FAMILIES
 from survsieve.io.atomic import save_arrays
@@ -29,8 +30,23 @@ class PreparedCohort:
         """What a reader calls each feature: its symbol, or else its id."""
         return np.where(self.symbols != "", self.symbols, self.data.feature_names)
 
+    @property
+    def studies(self) -> dict[str, Bools]:
+        """A pool's members, each with its samples; empty for any other cohort."""
+        names = [study["name"] for study in self.preparation.get("studies", ())]
+        return {name: np.array(self.clinical[STUDY]) == name for name in names}
 
-def save_cohort(file: str | Path, cohort: PreparedCohort) -> None:
+
+@dataclass(frozen=True)
+class PartialFeatures:
+    """A pool's features that some of its studies lack. Only the gene-by-gene analysis reads them."""
+
+    X: Floats  # NaN throughout those studies
+    ids: NDArray[np.str_]
+    symbols: NDArray[np.str_]
+
+
+def save_cohort(file: str | Path, cohort: PreparedCohort, partial: PartialFeatures | None = None) -> None:
     data, outcome = cohort.data, cohort.data.outcome
     facts: dict[str, Any] = {"family": outcome.family, "clinical": cohort.clinical, "notes": cohort.notes}
     facts |= {"preparation": cohort.preparation, "time_unit": cohort.time_unit}
@@ -38,6 +54,7 @@ def save_cohort(file: str | Path, cohort: PreparedCohort) -> None:
     facts["covariates"] = [astuple(covariate) for covariate in data.covariates]
     arrays = {"X": data.X, "adjust": data.adjust, "strata": data.strata, "features": data.feature_names}
     arrays |= {"samples": cohort.samples, "symbols": cohort.symbols}
+    arrays |= {f"partial_{name}": values for name, values in vars(partial).items()} if partial else {}
     save_arrays(file, facts=json.dumps(facts).encode(), **arrays, **outcome.arrays)
 
 
@@ -57,6 +74,11 @@ def load_cohort(file: str | Path) -> PreparedCohort:
         )
         told = (facts[name] for name in ("clinical", "notes", "preparation", "time_unit"))
         return PreparedCohort(data, stored["samples"], stored["symbols"], *told)
+
+
+def load_partial(file: str | Path) -> PartialFeatures:
+    with np.load(file) as stored:
+        return PartialFeatures(*(stored[f"partial_{own.name}"] for own in fields(PartialFeatures)))
 
 
 def load_names(file: str | Path) -> tuple[NDArray[np.str_], NDArray[np.str_]]:

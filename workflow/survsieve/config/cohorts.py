@@ -6,20 +6,27 @@ from pydantic import Field, model_validator
 
 from survsieve.config.arrays import ArrayKeys
 from survsieve.config.association import AssociationKeys
-from survsieve.config.base import Name
+from survsieve.config.base import Name, Texts, require_unique
 from survsieve.config.evidence import EvidenceKeys
 from survsieve.config.methods import Methods
 from survsieve.config.networks import CohortNetworkKeys
 from survsieve.config.preparation import Preparation, require_apart
 
+# A pool's other keys of preparation are its members'.
+POOL_KEYS = ("family", "ties", "time_unit", "adjust", "strata", "categorical")
+
 
 class Cohort(ArrayKeys, AssociationKeys, EvidenceKeys, CohortNetworkKeys, Preparation):
     name: Name = Field(description="names the cohort's folder under results/cohorts")
     methods: Methods | None = Field(None, description="replaces the top-level list for this cohort")
+    pool: Texts = Field(
+        (),
+        description="instead of a source: two or more other cohorts, to be analysed as one, stratified by study",
+    )
 
     @property
     def has_outcome(self) -> bool:
-        return bool(self.embedded or self.time or self.outcome)
+        return bool(self.pool or self.embedded or self.time or self.outcome)
 
     @property
     def from_arrays(self) -> bool:
@@ -49,14 +56,28 @@ class Cohort(ArrayKeys, AssociationKeys, EvidenceKeys, CohortNetworkKeys, Prepar
         return {role: file for role, file in known.items() if file}
 
     @model_validator(mode="after")
+    def _a_pool_reads_nothing(self) -> Self:
+        if not self.pool:
+            return self
+        require_unique(self.pool, "members of the pool")
+        if len(self.pool) < 2:
+            raise ValueError("pool takes the names of two or more cohorts")
+        for key, field in (Preparation.model_fields | ArrayKeys.model_fields).items():
+            if key not in POOL_KEYS and getattr(self, key) != field.get_default(call_default_factory=True):
+                raise ValueError(f"a pool takes its data from its members, so {key} belongs in those")
+        return self
+
+    @model_validator(mode="after")
     def _one_source(self) -> Self:
+        if self.pool:
+            return self
         given = [
             key for key in ("embedded", "geo", "expression", "cel", "cbioportal", "gdc") if getattr(self, key)
         ]
         if self.cbioportal and self.expression:
             given.remove("expression")
         if not given:
-            raise ValueError("a cohort needs one of expression, cbioportal, gdc, geo, cel and embedded")
+            raise ValueError("a cohort needs one of expression, cbioportal, gdc, geo, cel, embedded and pool")
         if len(given) > 1 and given not in (["geo", "expression"], ["geo", "cel"]):
             raise ValueError(f"{' and '.join(given)} are each a source of expression values; keep one")
         if (self.expression or self.cbioportal or self.gdc) and self.from_arrays:
@@ -74,6 +95,8 @@ class Cohort(ArrayKeys, AssociationKeys, EvidenceKeys, CohortNetworkKeys, Prepar
 
     @model_validator(mode="after")
     def _outcome_fits_the_family(self) -> Self:
+        if self.pool:
+            return self
         if self.outcome_type.timed:
             if self.outcome:
                 raise ValueError("outcome needs family: gaussian or binomial; cox takes time and status")

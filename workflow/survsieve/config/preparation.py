@@ -10,6 +10,8 @@ from survsieve.data import Outcome
 from survsieve.data.covariates import folded
 from survsieve.data.outcomes.families import FAMILIES
 
+STUDY = "study"  # a pool's clinical column that names each patient's member
+
 
 def require_apart(first: Texts, second: Texts, names: str) -> None:
     if both := sorted(set(map(folded, first)) & set(map(folded, second))):

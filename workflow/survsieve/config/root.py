@@ -13,6 +13,7 @@ from survsieve.config.cohorts import Cohort
 from survsieve.config.evidence import check_validation
 from survsieve.config.methods import Method, Methods
 from survsieve.config.networks import NetworkKeys
+from survsieve.config.pools import settle_pools
 from survsieve.config.simulations import Study
 from survsieve.errors import InputError
 
@@ -36,6 +37,11 @@ class Config(ArraySources, NetworkKeys):
     @classmethod
     def _left_blank_means_none(cls, value: Any) -> Any:
         return [] if value is None else value
+
+    @field_validator("cohorts")
+    @classmethod
+    def _pools_follow_their_members(cls, cohorts: list[Cohort]) -> list[Cohort]:
+        return settle_pools(cohorts)
 
     def methods_of(self, owner: Study | Cohort) -> dict[str, Method]:
         return {method.name: method for method in owner.methods or self.methods}
