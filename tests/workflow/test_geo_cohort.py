@@ -34,7 +34,7 @@ def test_a_series_becomes_a_gene_list(workflow):
     folder = workflow.results / "cohorts" / "c"
     assert "\n'=1+1\t<script>\t" in (folder / "selection" / "ebic.tsv").read_text()
     assert b"\n'=1+1\t" in gzip.decompress((folder / "expression.tsv.gz").read_bytes())
-    assert f"GSM1\t{years[0]}\t\tFalse\tvital is missing\n" in (folder / "samples.tsv").read_text()
+    assert f"GSM1\t{years[0]}\t\tFalse\tvital is missing\t" in (folder / "samples.tsv").read_text()
     assert "'=1+1 (30), b (30)" in (workflow.results / "geo" / "GSE1234" / "fields.tsv").read_text()
     page = render([workflow.results / "figures" / "cohorts" / "c" / "samples"], "")
     assert "<script>" not in page and "Check for a batch: &lt;script&gt; explains" in page

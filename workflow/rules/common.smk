@@ -56,7 +56,10 @@ def begin_run(jobs, running):
     }:
         cohort = COHORTS[name]
         data = users_stamp(
-            filter(None, [*cohort.files.values(), cohort.cel, cohort.cdf, cohort.frozen_vectors])
+            filter(
+                None,
+                [*cohort.files.values(), cohort.cel, cohort.cdf, cohort.frozen_vectors, cohort.gene_sets],
+            )
         )
         built_from = [CONFIG.seed, cohort.as_json(), methods_json(methods_of(cohort).values()), data]
         built_from.append(cohort.geo and placed_by_hand("resources/geo", f"{cohort.geo}[-_]*", "GPL*"))

@@ -28,11 +28,12 @@ class Bibliography:
         return f"[{self._numbers.setdefault(REFERENCES.get(reference, reference), len(self._numbers) + 1)}]"
 
     def fill(self, template: str, references: Mapping[str, str] = REFERENCES) -> str:
-        """Braces hold keys of references; any others are the user's text."""
+        """Braces hold keys of references; doubled, or around anything else, they are the user's text."""
         known = {**REFERENCES, **references}
-        return re.sub(
-            r"\{(\w+)\}", lambda found: self(known[found[1]]) if found[1] in known else found[0], template
+        cited = re.sub(
+            r"(?<!\{)\{(\w+)\}", lambda key: self(known[key[1]]) if key[1] in known else key[0], template
         )
+        return cited.replace("{{", "{").replace("}}", "}")
 
     def entries(self) -> list[str]:
         return list(self._numbers)

@@ -5,10 +5,11 @@ import math
 import numpy as np
 
 from survsieve.data import Dataset, Floats
+from survsieve.models.matched import within_sets
 from survsieve.models.penalized import prepare
 from survsieve.models.solver.problem import Problem
 from survsieve.selection.choice import directions
-from survsieve.selection.resampling import complementary_halves
+from survsieve.selection.resampling import canonical_order, complementary_halves
 from survsieve.selection.stability.frequencies import StabilityPaths
 from survsieve.selection.stability.settings import PairsFit
 from survsieve.selection.stability.subsamples import selection_frequencies
@@ -17,6 +18,7 @@ PROBES = 64  # features whose correlations with all others stand for the whole m
 
 
 def fit(data: Dataset, settings: PairsFit, generator: np.random.Generator) -> StabilityPaths:
+    data = within_sets(data, canonical_order(data), generator)
     members = np.vstack(complementary_halves(data, settings.pairs, generator))
     model = prepare(data, settings)
     # A half-sample cannot hold many more features than it has events, nor should it hold nearly all.

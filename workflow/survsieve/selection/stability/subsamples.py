@@ -7,11 +7,12 @@ import numpy as np
 
 from survsieve.data import Bools, Dataset, Floats, Ints
 from survsieve.errors import InputError
+from survsieve.models.matched import within_sets
 from survsieve.models.penalized import Model, prepare
 from survsieve.models.solver.batch import tally_selections
 from survsieve.models.solver.problem import Problem
 from survsieve.selection.choice import directions
-from survsieve.selection.resampling import complementary_halves
+from survsieve.selection.resampling import canonical_order, complementary_halves
 from survsieve.selection.stability.frequencies import Frequencies
 from survsieve.selection.stability.settings import StabilityFit
 
@@ -20,6 +21,7 @@ PATH_POINTS = 5  # warm starts on the way to the one lambda, and the points of t
 
 
 def fit(data: Dataset, settings: StabilityFit, generator: np.random.Generator) -> Frequencies:
+    data = within_sets(data, canonical_order(data), generator)
     members = complementary_halves(data, settings.subsamples + 1, generator)[0]
     model = prepare(data, settings)
     factors = _weakened(data.p, settings.weakness, generator) if settings.weakness < 1 else None
