@@ -1,3 +1,5 @@
+from itertools import product
+
 import numpy as np
 import pytest
 
@@ -104,7 +106,8 @@ def test_cases_within_sets_give_the_conditional_likelihood():
 
 
 @pytest.mark.parametrize(
-    ("family", "method"), [("cox", "cv"), ("cox", "stability"), ("binomial", "cv"), ("gaussian", "cv")]
+    ("family", "method"),
+    [("cox", "cv"), ("cox", "stability"), *product(["binomial", "gaussian"], ["cv", "stability"])],
 )
 def test_matched_studies_find_their_features(family, method):
     X, y, strata = matched(family)

@@ -55,7 +55,8 @@ def _pilot(problem: Problem, size: float) -> Floats:
     # lol's floor is on the summed scale; with very many features it would lie above the whole path.
     floor = min(math.sqrt(problem.n + problem.design.data.p) / 10 / problem.n * problem.unit, top / 2)
     path = problem.solve(np.linspace(top, floor, PILOT_STEPS), max_size=int(size))
-    chosen = path.lambdas[np.abs(path.sizes - size).argmin()]
+    # Of equally near sizes the last: at the first, a feature has only just entered, and other half-samples miss it.
+    chosen = path.lambdas[path.solved - 1 - np.abs(path.sizes - size)[::-1].argmin()]
     return np.geomspace(top, chosen, PATH_POINTS + 1)[1:]
 
 
