@@ -8,8 +8,12 @@ from survsieve.selection.registry import load_methods
 
 with logged(snakemake.log[0]):
     cohort, methods = load_cohort(snakemake.input.cohort), load_methods(snakemake.params.methods)
-    section = Section(snakemake.output.section, f"Cohort {snakemake.wildcards.cohort}")
-    files = snakemake.input
-    add_gene_lists(section, cohort, methods, files.genes, files.facts, files.associations)
-    add_paths(section, cohort, methods, files.fits)
+    files, chapter = snakemake.input, f"Cohort {snakemake.wildcards.cohort}"
+    section, comparison = (
+        Section(snakemake.output.section, chapter),
+        Section(snakemake.output.comparison, chapter),
+    )
+    add_gene_lists(section, comparison, cohort, methods, files.genes, files.facts, files.associations)
+    add_paths(comparison, cohort, methods, files.fits)
     section.save()
+    comparison.save()

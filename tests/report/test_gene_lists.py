@@ -28,7 +28,7 @@ def section_of(folder, effects, fdrs):
         write_selection(*own, folder / "fit", method.as_json(), "gaussian", (data.feature_names, SYMBOLS))
     pd.DataFrame({"feature": range(40), "effect": 1.0, "p_value": 0.5}).to_csv(folder / "scan", sep="\t")
     section, cohort = Section(folder, "c"), PreparedCohort(data, np.arange(400).astype(str), SYMBOLS, {}, [])
-    add_gene_lists(section, cohort, methods, *zip(*files, strict=True), folder / "scan")
+    add_gene_lists(section, section, cohort, methods, *zip(*files, strict=True), folder / "scan")
     section.save()
     return json.loads((folder / "section.json").read_text())
 

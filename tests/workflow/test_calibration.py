@@ -26,7 +26,7 @@ def test_calibration_and_groups_reach_the_results(workflow):
             {"name": "own", "replicates": 4, "cohort": "mine", "q": 2, "spacing": 10, "grid": {"n": [120]}}
         ],
     }
-    targets = ["calibration.tsv", "cohorts/mine/groups/crt02.tsv", "figures/cohorts/mine/lists"]
+    targets = ["calibration.tsv", "cohorts/mine/groups/crt02.tsv", "figures/cohorts/mine/unique"]
     workflow(config, *(f"results/{target}" for target in targets))
     cells = pd.read_csv(workflow.results / targets[0], sep="\t")
     assert cells[["series", "target"]].to_numpy().tolist() == [["crt", 0.02], ["crt", 0.2]]

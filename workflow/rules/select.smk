@@ -91,7 +91,8 @@ rule draw_gene_lists:
             f"results/cohorts/{w.cohort}/fits/{m.fit.id}.npz" for m in methods_of(COHORTS[w.cohort]).values()
         ],
     output:
-        section=figures("results/figures/cohorts/{cohort}/lists", "Cohort {cohort}"),
+        section=directory("results/figures/cohorts/{cohort}/unique"),
+        comparison=figures("results/figures/cohorts/{cohort}/lists", "Cohort {cohort}"),
     log:
         "logs/figures/cohorts/{cohort}/lists.log",
     conda:

@@ -17,15 +17,16 @@ COHORT_SECTIONS: dict[str, Callable[[Cohort], object]] = {
     "lookup": _always,
     "signals": _always,
     "treatment": lambda cohort: cohort.treatment,
-    "lists": _always,
+    "unique": _always,
     "model": _always,
-    "validation": lambda cohort: cohort.validations,
     # What went in.
     "patients": _always,
     "samples": _always,
     "arrays": lambda cohort: cohort.from_arrays,
     # For those who want more.
+    "lists": _always,
     "evidence": _always,
+    "validation": lambda cohort: cohort.validations,
     "refits": lambda cohort: cohort.refit_table,
     "network": lambda cohort: cohort.network.wanted,
     "methods": _always,

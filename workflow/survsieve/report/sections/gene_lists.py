@@ -32,18 +32,19 @@ class GeneList:
 
 def add_gene_lists(
     section: Section,
+    comparison: Section,
     cohort: PreparedCohort,
     methods: Sequence[Method],
     lists: Sequence[str],
     facts: Sequence[str],
     associations: str,
 ) -> None:
+    """The lead method's list goes into `section`, and the others into `comparison`."""
     others = [
         GeneList(method, read_table(file, ["feature", "symbol"]), read_json(notes))
         for method, file, notes in zip(methods, lists, facts, strict=True)
     ]
     lead, outcome = others.pop(list(methods).index(leading(methods))), cohort.data.outcome
-    section.finding(_describe(cohort.data))
     section.answer("unique", answer := _answer(lead))
     section.heading("Does any one gene tell what no other does?")
     section.text(answer)
@@ -66,7 +67,7 @@ def add_gene_lists(
         _add_list(section, lead, folded=False)
     _add_groups(section, lead, folded=False)
     if others:
-        _add_comparison(section, lead, others)
+        _add_comparison(comparison, lead, others)
 
 
 def _answer(lead: GeneList) -> str:
@@ -211,18 +212,6 @@ def add_paths(
                 caption += f" {fit.failed} half-samples could not be fitted and are left out."
             section.figure(drawn[0], f"path_{method.name}", caption)
             first = False
-
-
-def _describe(data: Dataset) -> str:
-    counted = data.outcome.labels.events
-    text = (
-        f"{data.n:,} samples"
-        + (f" with {data.event.sum():,} {counted}" if counted else "")
-        + f", {data.p:,} features"
-    )
-    if strata := int(data.strata.max()):
-        text += f", in {strata + 1} strata"
-    return text + (f", adjusted for {', '.join(data.adjusters)}." if data.adjusters else ".")
 
 
 def _group_table(members: list[list[object]]) -> pd.DataFrame:
