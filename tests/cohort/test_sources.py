@@ -63,6 +63,23 @@ def test_a_study_with_mutations_as_well(cbioportal):
     ]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        'Hugo_Symbol,Note,Tumor_Sample_Barcode,Variant_Classification\nVHL,"a, b",S1,x\nBAP1,,S0,x\n',
+        "My study\r\rhugo symbol;Tumor Sample Barcode;VARIANT_CLASSIFICATION\rVHL;S1;x\r;;\r  \rBAP1;S0;x\r",
+        '"Hugo_Symbol"\t"Tumor_Sample_Barcode"\t"Variant_Classification"\n"VHL"\t"S1"\t"x"\n"BAP1"\t"S0"\t"x"\n',
+    ],
+)
+def test_a_maf_as_spreadsheets_save_it(study, text):
+    Path("saved.maf").write_bytes(text.encode())
+    cohort = study.prepare(expression="saved.maf")
+    assert dict(zip(cohort.samples, cohort.names[cohort.data.X.argmax(axis=1)], strict=True)) == {
+        "S0": "BAP1",
+        "S1": "VHL",
+    }
+
+
 def test_a_gdc_download(study):
     counts = study.rng.poisson(study.rng.uniform(30, 3000, (60, 1)), (60, 41))
     genes = [f"ENSG{number:011}.3" for number in range(60)]

@@ -81,32 +81,52 @@ class Calls:
         return [f"{note}; so were empty cells, since the table has no other sign for it."]
 
 
-def maf_header_line(file: str | Path) -> int | None:
-    """The number of lines above the header, if this is a MAF file."""
+def _first_lines(file: str | Path) -> list[str]:
     with opened(file) as stream:
-        for number in range(100):
-            if not (line := stream.readline(100_000).removeprefix(b"\xef\xbb\xbf")).startswith(b"#"):
-                return (
-                    number if set(map(str.encode, _MAF_COLUMNS)) <= set(line.strip().split(b"\t")) else None
-                )
+        return [line.decode("utf-8-sig", "replace") for line in stream.read(100_000).splitlines()[:100]]
+
+
+def _plain(name: str) -> str:
+    return re.sub("[^a-z]", "", name.lower())
+
+
+def maf_header_line(file: str | Path) -> int | None:
+    """The number of lines above the header, if this is a MAF file, be it saved by a spreadsheet."""
+    for number, line in enumerate(_first_lines(file)):
+        if not line.startswith("#") and set(map(_plain, _MAF_COLUMNS)) <= set(
+            map(_plain, re.split("[\t,;]", line))
+        ):
+            return number
     return None
 
 
 def read_maf(file: str | Path, skipped: int) -> pd.DataFrame:
     """Genes in rows: 1 where a sample has a variant that changes the protein."""
+    header = _first_lines(file)[skipped]
+    delimiter = max("\t,;", key=header.count)
+    names = list(map(_plain, header.split(delimiter)))
+    columns = [f"f{names.index(_plain(name))}" for name in _MAF_COLUMNS]
+    quoted = delimiter != "\t" or '"' in header  # a true MAF has stray quotes in its annotations
     with opened(file) as stream:
         try:
             table = pyarrow.csv.read_csv(
                 stream,
-                pyarrow.csv.ReadOptions(skip_rows=skipped, use_threads=False),
-                pyarrow.csv.ParseOptions(delimiter="\t", quote_char=False),
+                pyarrow.csv.ReadOptions(
+                    skip_rows=skipped + 1, autogenerate_column_names=True, use_threads=False
+                ),
+                pyarrow.csv.ParseOptions(
+                    delimiter=delimiter,
+                    quote_char=quoted and '"',
+                    invalid_row_handler=lambda row: "error" if row.text.strip() else "skip",
+                ),
                 pyarrow.csv.ConvertOptions(
-                    include_columns=_MAF_COLUMNS, column_types=dict.fromkeys(_MAF_COLUMNS, pa.string())
+                    include_columns=columns, column_types=dict.fromkeys(columns, pa.string())
                 ),
             ).to_pandas()
-        except pa.ArrowInvalid as error:
+        except (pa.ArrowInvalid, pa.ArrowKeyError) as error:
             raise InputError(f"{file} is not a readable MAF file ({str(error)[:200]})") from None
-    gene, sample, effect = (table[name].str.strip() for name in _MAF_COLUMNS)
+    table = table[(table != "").any(axis=1)]
+    gene, sample, effect = (table[name].str.strip() for name in columns)
     counted = (~effect.str.lower().isin(_SILENT) & ~gene.isin(["", "Unknown", "."])).to_numpy()
     (rows, genes), (columns, samples) = pd.factorize(gene[counted], sort=True), pd.factorize(sample)
     if not len(genes):
