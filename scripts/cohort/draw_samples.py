@@ -5,7 +5,7 @@ from survsieve.config.preparation import SampleKeys
 from survsieve.io.tsv import read_table
 from survsieve.job import logged
 from survsieve.report.section import Section
-from survsieve.report.sections.cohort import add_components, add_normalization, add_preparation
+from survsieve.report.sections.cohort import add_components, add_normalization, add_preparation, add_studies
 
 with logged(snakemake.log[0]):
     cohort, settings = (
@@ -14,10 +14,12 @@ with logged(snakemake.log[0]):
     )
     section = Section(snakemake.output.section, f"Cohort {snakemake.wildcards.cohort}")
     add_preparation(section, cohort.notes, read_table(snakemake.input.samples, ["sample", "reason"]))
+    if studies := cohort.preparation.get("studies", []):
+        add_studies(section, cohort.preparation, cohort.data.outcome.labels.events, cohort.data.p)
     add_normalization(section, cohort.preparation)
     scores, table = (
         read_table(snakemake.input.scores, ["sample"]),
         read_table(snakemake.input.table, ["column"]),
     )
-    add_components(section, scores, table, cohort.clinical, settings)
+    add_components(section, scores, table, cohort.clinical, settings, studies)
     section.save()

@@ -13,6 +13,6 @@ from survsieve.report.sections.models import add_models
 with logged(snakemake.log[0]):
     section = Section(snakemake.output.section, f"Cohort {snakemake.wildcards.cohort}")
     schemes = {name: Rerun(**rerun) for name, rerun in json.loads(snakemake.params.schemes).items()}
-    tables = {Path(file).stem: read_table(file, ["time_unit"]) for file in snakemake.input.tables}
+    tables = {Path(file).stem: read_table(file, ["time_unit", "study"]) for file in snakemake.input.tables}
     add_models(section, Formula.load(snakemake.input.panel), schemes, tables)
     section.save()

@@ -17,7 +17,7 @@ for cohort_name, cohort_settings in ANALYSED.items():
         log:
             f"logs/cohorts/{cohort_name}/fits/{{rerun}}/reruns.log",
         wildcard_constraints:
-            rerun="repeats|noise|nested|holdout",
+            rerun="repeats|noise|nested|studies|holdout",
         conda:
             ENVIRONMENT
         resources:
@@ -73,7 +73,7 @@ rule validate_lists:
     log:
         "logs/cohorts/{cohort}/validation/{scheme}.log",
     wildcard_constraints:
-        scheme="nested|holdout|external-[^/]+",
+        scheme="nested|studies|holdout|external-[^/]+",
     conda:
         ENVIRONMENT
     resources:
@@ -90,7 +90,7 @@ rule validate_lists:
 
 
 rule publish_validation:
-    """The scores of the cohort's first scheme: nested cross-validation, unless that is off."""
+    """The scores of the cohort's first scheme: a pool's studies left out in turn, or nested cross-validation."""
     input:
         scores=leading_scores,
     output:

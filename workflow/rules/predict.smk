@@ -1,8 +1,17 @@
 MODEL_CHECKS = {
     name: f"results/cohorts/{{cohort}}/model/validation/{name}.tsv"
-    for name in ("scores", "notes", "horizons", "calibration", "curves", "decisions", "random_panels")
+    for name in (
+        "scores",
+        "notes",
+        "horizons",
+        "calibration",
+        "curves",
+        "decisions",
+        "random_panels",
+        "studies",
+    )
 }
-MODEL_KEYS = ("nested_folds", "holdout", "external", "clinical_model", "horizon", "panel_genes")
+MODEL_KEYS = ("pool", "nested_folds", "holdout", "external", "clinical_model", "horizon", "panel_genes")
 EXTRA_TARGETS += [f"results/cohorts/{name}/model/panel.json" for name in ANALYSED]
 
 

@@ -6,7 +6,7 @@ from pydantic import Field, model_validator
 
 from survsieve.config.arrays import ArrayKeys
 from survsieve.config.association import AssociationKeys
-from survsieve.config.base import Name, Texts, require_unique
+from survsieve.config.base import Name, require_unique
 from survsieve.config.evidence import EvidenceKeys
 from survsieve.config.methods import Methods
 from survsieve.config.networks import CohortNetworkKeys
@@ -19,10 +19,6 @@ POOL_KEYS = ("family", "ties", "time_unit", "adjust", "strata", "categorical")
 class Cohort(ArrayKeys, AssociationKeys, EvidenceKeys, CohortNetworkKeys, Preparation):
     name: Name = Field(description="names the cohort's folder under results/cohorts")
     methods: Methods | None = Field(None, description="replaces the top-level list for this cohort")
-    pool: Texts = Field(
-        (),
-        description="instead of a source: two or more other cohorts, to be analysed as one, stratified by study",
-    )
 
     @property
     def has_outcome(self) -> bool:

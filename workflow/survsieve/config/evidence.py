@@ -17,7 +17,7 @@ class Holdout(Settings):
 class Rerun(Settings):
     """One way of running the selection again: with other seeds, on noise, or on a part of the samples."""
 
-    kind: Literal["repeats", "noise", "nested", "holdout", "external"]
+    kind: Literal["repeats", "noise", "nested", "studies", "holdout", "external"]
     count: int = 1
     holdout: Holdout | None = None
     external: str | None = None
@@ -26,13 +26,22 @@ class Rerun(Settings):
 class EvidenceKeys(Settings):
     """Keys of a cohort."""
 
+    pool: Texts = Field(
+        (),
+        description="instead of a source: two or more other cohorts, to be analysed as one, stratified by study",
+    )
     repeats: int = Field(
         20, ge=0, le=10_000, description="reruns with other seeds, for each gene's return rate; 0 for none"
     )
     permutations: int = Field(
         20, ge=0, le=10_000, description="reruns on permuted outcomes, as a noise control; 0 for none"
     )
-    nested_folds: int = Field(10, ge=0, le=100, description="outer folds of nested validation; 0 for none")
+    nested_folds: int = Field(
+        10,
+        ge=0,
+        le=100,
+        description="outer folds of nested validation; 0 for none, as in a pool, which leaves out each study",
+    )
     holdout: Holdout | None = Field(
         None, description="select and fit without one group of samples, then validate on that group"
     )
@@ -74,7 +83,8 @@ class EvidenceKeys(Settings):
     @property
     def validations(self) -> dict[str, Rerun]:
         """The validation schemes, by the name of their folder."""
-        schemes = {name: rerun for name, rerun in self.controls.items() if name == "nested"}
+        schemes = {"studies": Rerun(kind="studies", count=len(self.pool))} if self.pool else {}
+        schemes |= {name: rerun for name, rerun in self.controls.items() if name == "nested"}
         if self.holdout:
             schemes["holdout"] = Rerun(kind="holdout", holdout=self.holdout)
         return schemes | {f"external-{name}": Rerun(kind="external", external=name) for name in self.external}

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from survsieve.cohort.clinical import find_column
+from survsieve.cohort.new_samples import preparation_for
 from survsieve.cohort.store import PreparedCohort
 from survsieve.config.evidence import EvidenceKeys, Rerun
 from survsieve.prediction.fit import Trainer, describe_strata
@@ -61,20 +62,21 @@ def final_models(
         range(data.n),
     )
     if data.strata.any() and len(levels.drop_duplicates()) * bool(strata) != len(np.unique(data.strata)):
-        levels = pd.DataFrame({"stratum": data.strata})  # no clinical column tells them apart
+        levels = levels.assign(stratum=data.strata)  # no clinical column tells them apart
     everyone = np.ones(data.n, bool)
     about = replace(
         describe_strata({str(name): cells.tolist() for name, cells in levels.items()}, data.strata),
         symbols=cohort.symbols.tolist(),
         time_unit=cohort.time_unit,
         horizon=data.outcome.horizon(everyone, everyone, keys.horizon),
-        preparation=cohort.preparation,
     )
     trainer, models, fitted = Trainer(data, about, seed), {}, {}
     for name in ("full", "panel"):
         earned = json.loads(scores[scores["model"] == name].drop(columns="model").to_json(orient="records"))
         rows = tuple({key: value for key, value in row.items() if value not in (None, "")} for row in earned)
-        model = models[name] = trainer.model(_sizes(keys)[name]).model_copy(update={"validation": rows})
+        model = trainer.model(_sizes(keys)[name])
+        preparation = preparation_for(cohort, model.features.positions)
+        model = models[name] = model.model_copy(update={"validation": rows, "preparation": preparation})
         values = data.X if name == "full" else data.X[:, list(model.features.positions)]
         times = model.horizons if data.outcome.timed else [np.nan]
         made = model.predict(values, adjust, find_strata(model, levels), times)

@@ -22,7 +22,7 @@ from survsieve.validation.calibration import calibration, net_benefit
 from survsieve.validation.scorer import Scorer, Tables, gather
 from survsieve.validation.splits import Splits
 
-TABLES = ("predictions", "horizons", "calibration", "curves", "decisions", "random_panels")
+TABLES = ("predictions", "horizons", "calibration", "curves", "decisions", "random_panels", "studies")
 BRIER_STEPS = 20
 RANDOM_PANELS = 200
 RANDOM_PANEL_SAMPLES = 2000  # of a larger external cohort, a random part
@@ -109,6 +109,8 @@ class ModelAssessor(Scorer):
             row["drift_z"], row["proportional_hazards_p"] = proportional_hazards(
                 data.outcome, predictor, data.strata
             )
+        if self.splits.studies:
+            tables["studies"] = self._by_study(made)
         if name == "panel" and len(values := self.random_panels) > 1:
             row |= {"genes_alone": values[0], "random_panels": len(values) - 1}
             row |= {
@@ -117,6 +119,17 @@ class ModelAssessor(Scorer):
             }
             tables["random_panels"] = pd.DataFrame({self.labels.headline: values[1:]})
         return row, tables
+
+    def _by_study(self, made: pd.DataFrame) -> pd.DataFrame:
+        rows = []
+        for study, (_, own) in zip(self.splits.studies, made.groupby("fold"), strict=True):
+            row = {"study": study, "samples": len(own), "predicted": own["expected"].mean()}
+            row["observed"] = self.rows(own).outcome.observed(self.horizon)[0]
+            rows.append(
+                row
+                | self.interval(self.labels.headline, self.headline(own), self.labels.least, one_fold=True)
+            )
+        return pd.DataFrame(rows)
 
     def _at_horizons(self, made: pd.DataFrame, data: Dataset) -> Tables:
         rows, groups, outcome = [], [], data.outcome

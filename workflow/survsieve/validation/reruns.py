@@ -23,6 +23,8 @@ def partitions(cohort: PreparedCohort, rerun: Rerun, seed: int) -> list[tuple[Bo
         from survsieve.validation.clinical import held_out  # pandas, which the other reruns do without
 
         return [held_out(cohort.clinical, rerun.holdout)]
+    if rerun.kind == "studies":
+        return [(~rows, rows) for rows in cohort.studies.values()]
     count = min(rerun.count, data.outcome.information)
     folds = assign_folds(data, max(count, 2), stream(seed, "outer folds"))
     return [(folds != fold, folds == fold) for fold in np.unique(folds)]

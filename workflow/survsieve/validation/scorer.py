@@ -55,8 +55,10 @@ class Scorer:
         score, expected = made["score"].to_numpy(), made["expected"].to_numpy()
         return self.rows(made).outcome.headline(score, expected, self.means[made.index], self.blocks(made))
 
-    def interval(self, name: str, estimate: Estimate, least: float = -np.inf) -> dict[str, float]:
-        error = estimate.error * (FOLD_DEPENDENCE if len(self.splits.folds) > 1 else 1)
+    def interval(
+        self, name: str, estimate: Estimate, least: float = -np.inf, one_fold: bool = False
+    ) -> dict[str, float]:
+        error = estimate.error * (FOLD_DEPENDENCE if len(self.splits.folds) > 1 and not one_fold else 1)
         low, high = np.clip(estimate.value + np.array([-1, 1]) * Z95 * error, least, 1)
         return {name: estimate.value, f"{name}_se": error, f"{name}_low": low, f"{name}_high": high}
 

@@ -1,4 +1,4 @@
-"""The three validation schemes, as one thing: training samples, and test samples that they never saw."""
+"""The validation schemes, as one thing: training samples, and test samples that they never saw."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from survsieve.cohort.pool.patients import with_times_scaled
 from survsieve.cohort.repeats import shared_patients
 from survsieve.cohort.store import PreparedCohort
 from survsieve.config.evidence import Rerun
@@ -40,6 +41,7 @@ class Splits:
     covariates: tuple[Covariate, ...] = ()  # how `clinical` was coded
     time_unit: str = ""
     refusal: str = ""  # why nothing can be tested; no feature then counts as measured
+    studies: tuple[str, ...] = ()  # the one that each fold tests, if the folds are a pool's studies
 
     def require_measured(self, features: Ints, owner: str) -> None:
         if 2 * (found := int(self.measured[features].sum())) < len(features):
@@ -78,7 +80,7 @@ def beyond_adjusters(cohort: PreparedCohort, names: Sequence[str]) -> list[Covar
 
 
 def internal_splits(cohort: PreparedCohort, rerun: Rerun, seed: int, clinical_model: Sequence[str]) -> Splits:
-    """Nested cross-validation, or a held-out group."""
+    """Nested cross-validation, a pool's studies in turn, or a held-out group."""
     data, splits, notes = cohort.data, partitions(cohort, rerun, seed), []
     if rerun.holdout:
         train, test = splits[0]
@@ -88,12 +90,26 @@ def internal_splits(cohort: PreparedCohort, rerun: Rerun, seed: int, clinical_mo
             notes.append(f"{unknown} samples with no {rerun.holdout.column} are left out.")
         if not np.isin(data.strata[test], data.strata[train]).all():
             notes.append(_RESCALED.format("Held-out strata are absent from training"))
+    elif rerun.kind == "studies":
+        notes.append(
+            "Each study is predicted by a model of the others, as a new study would be: its values are standardized "
+            "without the outcome, and it gets the others' baseline, so calibration shows how the studies differ."
+        )
     elif len(splits) < rerun.count:
         notes.append(f"There are events enough for only {len(splits)} of the {rerun.count} folds.")
     covariates = tuple(beyond_adjusters(cohort, clinical_model))
     clinical = encode(covariates, cohort.clinical, "clinical_model")
+    studies = tuple(cohort.studies) if rerun.kind == "studies" else ()
     return Splits(
-        data, cohort.samples, clinical, splits, np.ones(data.p, bool), notes, covariates, cohort.time_unit
+        data,
+        cohort.samples,
+        clinical,
+        splits,
+        np.ones(data.p, bool),
+        notes,
+        covariates,
+        cohort.time_unit,
+        studies=studies,
     )
 
 
@@ -169,7 +185,4 @@ def _usable(own: PreparedCohort, other: PreparedCohort, adjusted: Bools) -> tupl
 def _in_unit(outcome: Outcome, unit: str, wanted: str) -> Outcome:
     if not isinstance(outcome, Survival) or unit == wanted or not {unit, wanted} <= PER_YEAR.keys():
         return outcome
-    factor = PER_YEAR[wanted] / PER_YEAR[unit]
-    return replace(
-        outcome, y=outcome.y * factor, entry=None if outcome.entry is None else outcome.entry * factor
-    )
+    return with_times_scaled(outcome, PER_YEAR[wanted] / PER_YEAR[unit])

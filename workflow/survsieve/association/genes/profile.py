@@ -8,7 +8,9 @@ import numpy as np
 import pandas as pd
 
 from survsieve.association.genes.scan import gene_effects
+from survsieve.association.genes.studies import by_study, in_measured_studies
 from survsieve.association.signals.out_of_sample import upper_half
+from survsieve.cohort.store import PartialFeatures, PreparedCohort
 from survsieve.data import Bools, Dataset
 from survsieve.data.outcomes.survival import Survival
 from survsieve.errors import InputError
@@ -82,7 +84,7 @@ def group_summaries(gene: Dataset) -> pd.DataFrame:
 
 def top_curves(data: Dataset, table: pd.DataFrame) -> pd.DataFrame:
     """Of the genes with the smallest P-values, each under its `row` of the table. Empty without follow-up."""
-    rows = table["p_value"].nsmallest(TOP_CURVES).index if data.outcome.timed else []
+    rows = table["p_value"].head(data.p).nsmallest(TOP_CURVES).index if data.outcome.timed else []
     parts = [group_summaries(data.keep(np.array([row]))).assign(row=row) for row in rows]
     return pd.concat(parts) if parts else pd.DataFrame(columns=["row", "group"])
 
@@ -94,6 +96,14 @@ def profile(data: Dataset, row: int) -> Profile:
         models["adjusted" if gene.adjust.size else "stratified"] = gene
     table = pd.concat([gene_effects(model).assign(model=name) for name, model in models.items()])
     return Profile(table, group_summaries(gene), _periods(gene))
+
+
+def pool_profile(cohort: PreparedCohort, partial: PartialFeatures, gene: pd.DataFrame) -> Profile:
+    """Of one row of the scan's table, in the studies that have the gene; its models are those studies."""
+    data, row = cohort.data, int(gene.index[0])
+    if row >= data.p:
+        data, row = in_measured_studies(data, partial, np.array([row - data.p])), 0
+    return replace(profile(data, row), models=by_study(gene, list(cohort.studies), data.outcome.labels))
 
 
 def _periods(gene: Dataset) -> pd.DataFrame:

@@ -29,6 +29,8 @@ class Setting:
     delayed_entry: bool
     competing: bool
     time_unit: str
+    studies: list[str]  # of a pool
+    substrata: bool  # within those
 
     @classmethod
     def of(cls, cohort: PreparedCohort) -> Self:
@@ -43,6 +45,8 @@ class Setting:
             "entry" in outcome.arrays,
             "competing" in outcome.arrays,
             cohort.time_unit,
+            list(cohort.studies),
+            bool(data.strata.max() >= max(len(cohort.studies), 1)),
         )
 
     def as_dict(self) -> dict[str, Any]:

@@ -147,6 +147,7 @@ def _record(
     return {
         "scale": "binary" if features.indicators[common].all() else "standardized",
         "studies": studies,
+        "features_of_some_studies": int((features.measured.any(axis=0) & ~common).sum()),
         "accessions": {
             name: own
             for name, own in compress(zip(genes.ids, genes.accessions, strict=True), common.tolist())
@@ -159,7 +160,7 @@ def _patient_notes(members: Sequence[Member], reasons: Sequence[pd.Series]) -> l
     sizes = [f"{member.name} ({(own == '').sum():,})" for member, own in zip(members, reasons, strict=True)]
     every = pd.concat(list(reasons))
     notes = [f"{(every == '').sum():,} patients of {len(members)} studies were pooled: {', '.join(sizes)}."]
-    notes.append("Each study was first prepared on its own.")
+    notes.append("Each study was first prepared on its own, and a patient who is in several counts once.")
     return notes + [f"The pool then left out: {_tally(every)}."] * bool(_tally(every))
 
 

@@ -37,6 +37,38 @@ def add_preparation(section: Section, notes: Sequence[str], samples: pd.DataFram
         )
 
 
+def add_studies(section: Section, preparation: Mapping[str, Any], events: str, common: int) -> None:
+    """Of a pool. `events` is the outcome's word for them, and `common` counts the features of every study."""
+    studies, partial = preparation["studies"], preparation["features_of_some_studies"]
+    table = pd.DataFrame(studies)
+    section.answer(
+        "cohort",
+        f"The studies are {', '.join(table['name'])}."
+        + f" Features that some of them lack ({partial:,} more) are only tested one at a time."
+        * bool(partial),
+    )
+    shown = {
+        "name": "study",
+        "samples": "patients",
+        **({"events": events} if events else {}),
+        "features": "features",
+    }
+    section.table(
+        table[list(shown)].rename(columns=shown),
+        "The studies of the pool. Each also has a chapter of its own, which says how it was prepared.",
+    )
+    for study in studies:
+        if lacking := " or ".join(study["not_adjusted_for"]):
+            section.warning(
+                f"The patients of {study['name']} are not adjusted for {lacking}, which that study lacks."
+            )
+    if 2 * common < table["features"].min():
+        section.warning(
+            f"Only {common:,} features are in every study, though each has {table['features'].min():,} or more. The "
+            "others are only tested one at a time; check that the studies name their genes alike."
+        )
+
+
 def add_normalization(section: Section, preparation: Mapping[str, Any]) -> None:
     if preparation.get("scale") == "counts":
         section.methods(
@@ -54,6 +86,7 @@ def add_components(
     table: pd.DataFrame,
     clinical: Mapping[str, list[Any]],
     settings: SampleKeys,
+    studies: Sequence[Mapping[str, Any]] = (),
 ) -> None:
     if table.empty:
         return
@@ -67,6 +100,7 @@ def add_components(
         "closest column. components.tsv has every column.",
     )
     in_model = set(map(folded, settings.adjust + settings.strata))
+    in_model |= {folded(name) for study in studies for name in study["strata"]}
     outcome = set(map(folded, settings.outcome_columns))
     sentences, open_columns = [], []
     for row in best[best["flagged"]].head(5).itertuples():

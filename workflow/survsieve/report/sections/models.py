@@ -50,6 +50,11 @@ def add_models(section: Section, panel: Formula, schemes: Mapping[str, Rerun], t
         + "The files model/full.json and model/panel.json score new patients with the command survsieve predict. "
         "The panel is made to predict: other features could do as well, and it is no list of discoveries."
     )
+    if panel.preparation.get("scale") == "standardized":
+        section.text(
+            "The models take values that were standardized within a study. New patients are therefore scored as a "
+            "cohort, with --rescale; one patient alone cannot be."
+        )
     if not schemes:
         section.answer(
             "prediction",
@@ -58,16 +63,26 @@ def add_models(section: Section, panel: Formula, schemes: Mapping[str, Rerun], t
     for position, (name, rerun) in enumerate(schemes.items()):
         own = {kind: table[table["scheme"] == name] for kind, table in tables.items()}
         section.answer(
-            "prediction", _answer(panel, rerun, own["scores"].set_index("model")) + _level(own["horizons"])
+            "prediction",
+            _answer(panel, rerun, own["scores"].set_index("model"))
+            + _level(own["horizons"])
+            + _range(own["studies"], panel),
         )
         _add_scheme(section, panel, name, rerun, own, lead=position == 0)
     _add_formula(section, panel)
     section.methods(_methods(panel, bool(schemes)), **REFERENCES)
+    if "studies" in schemes:
+        section.methods(
+            "In validation the folds were the studies: each was predicted by models of the others alone, and the "
+            "variance of a score was doubled for the dependence between folds."
+        )
 
 
 def _answer(panel: Formula, rerun: Rerun, scores: pd.DataFrame) -> str:
     labels, key = panel.kind.labels, panel.kind.labels.headline
     where = f"In the external cohort {rerun.external}" if rerun.external else "In cross-validation"
+    if rerun.kind == "studies":
+        where = "Leaving out one study at a time"
     if holdout := rerun.holdout:
         where = f"Trained without the patients with {holdout.column} {' or '.join(holdout.value)} and tested on them"
     scored = [name for name in ("panel", "full") if scores.loc[name, "status"] == "ok"]
@@ -103,6 +118,29 @@ def _level(horizons: pd.DataFrame) -> str:
     return f" Its absolute risks do not hold: {last['predicted']:.0%} on average, against {last['observed']:.0%} seen."
 
 
+def _range(studies: pd.DataFrame, panel: Formula) -> str:
+    if studies.empty:
+        return ""
+    scores = studies[studies["model"] == "panel"].set_index("study")[panel.kind.labels.headline].dropna()
+    if len(scores) < 2:
+        return ""
+    if f"{scores.min():.2f}" == f"{scores.max():.2f}":
+        return " The panel does equally well in each study."
+    return (
+        f" The panel's score runs from {scores.min():.2f} in {scores.idxmin()} to {scores.max():.2f} in "
+        f"{scores.idxmax()}."
+    )
+
+
+def _study_table(studies: pd.DataFrame, panel: Formula, names: Mapping[str, str]) -> pd.DataFrame:
+    labels, last = panel.kind.labels, studies.drop_duplicates("study", keep="last").set_index("study")
+    table = last[["samples"]].rename(columns={"samples": "patients"})
+    for model, own in studies.groupby("model", sort=False):
+        if panel.clinical or model != "clinical":
+            table[names[str(model)]] = [interval(row, labels.headline) for _, row in own.iterrows()]
+    return table.assign(predicted=last["predicted"], observed=last["observed"]).reset_index()
+
+
 def _add_scheme(section: Section, panel: Formula, name: str, rerun: Rerun, own: Tables, lead: bool) -> None:
     title, labels, unit = scheme_title(rerun), panel.kind.labels, panel.time_unit
     section.heading(f"The risk models: {title[0].lower()}{title[1:]}")
@@ -120,6 +158,12 @@ def _add_scheme(section: Section, panel: Formula, name: str, rerun: Rerun, own: 
         " ".join([f"The models predict {first['samples']:,.0f} samples that had no part in them.", *notes])
     )
     section.table(_score_table(scores, panel, names), _caption(first, panel))
+    if len(own["studies"]):
+        section.table(
+            _study_table(own["studies"], panel, names),
+            f"{labels.headline_name} (95% interval) in each study, from models of the others. The last columns compare "
+            f"the panel's mean {predicted_name(labels, first)} with what was seen.",
+        )
     if len(curves := own["curves"]):
         titles = {
             key: f"{text}: clinical and features" if panel.clinical else text for key, text in NAMES.items()
@@ -206,7 +250,7 @@ def _add_formula(section: Section, panel: Formula) -> None:
                     else {}
                 ),
                 "coefficient": terms["coefficient"].map("{:.7g}".format),
-                "centre": terms["centre"].map("{:.7g}".format),
+                "centre": (terms["centre"].round(12) + 0).map("{:.7g}".format),
                 "coefficient per SD": terms["coefficient_per_sd"],
             }
         ),

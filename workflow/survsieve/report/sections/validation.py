@@ -44,6 +44,8 @@ class Scheme:
 def scheme_title(rerun: Rerun) -> str:
     if holdout := rerun.holdout:
         return f"Held-out samples with {holdout.column} {' or '.join(holdout.value)}"
+    if rerun.kind == "studies":
+        return "Each study left out in turn"
     return f"External cohort {rerun.external}" if rerun.external else "Nested cross-validation"
 
 

@@ -37,7 +37,11 @@ def gene_page(row: pd.DataFrame, profile: Profile, setting: Setting) -> Figure:
         figure, ((axes,),) = panels(1, 1)
         _draw_means(axes, profile.groups, labels.predicted, split)
     figure.set_size_inches(7, 8.5 if setting.timed else 6)
-    grid = figure.add_gridspec(2 + setting.timed, 1, height_ratios=[3.2, 0.8, 1.1][: 2 + setting.timed])
+    grid = figure.add_gridspec(
+        2 + setting.timed,
+        1,
+        height_ratios=[3.2, max(0.8, 0.22 * len(profile.models)), 1.1][: 2 + setting.timed],
+    )
     figure.axes[0].set_subplotspec(grid[0])
     draw_forest(figure.add_subplot(grid[1]), profile.models, profile.models["model"].tolist(), labels)
     if setting.timed:
@@ -68,10 +72,15 @@ def _time(time: float) -> str:
 def _summary(row: pd.DataFrame, setting: Setting) -> str:
     gene, labels = row.iloc[0], setting.labels
     estimate = gene["note"] or f"{estimate_texts(row, labels)[0]}, {unit_words(row)}"
+    samples = gene.get("samples", setting.samples)  # in a pool, those of the studies that have the gene
     sentences = [
-        f"{estimate_words(labels).capitalize()}{given(setting)}: {estimate}, in {setting.samples:,} patients.",
+        f"{estimate_words(labels).capitalize()}{given(setting)}: {estimate}, in {samples:,} patients.",
         f"P = {p_text(gene['p_value'])}; q = {p_text(gene['q_value'])} among all features.",
     ]
+    if pd.notna(gene.get("i2")):
+        sentences.append(
+            f"Between studies: I² = {gene['i2']:.0f}%, P = {p_text(gene['heterogeneity_p_value'])}."
+        )
     if pd.notna(check := gene.get("ph_p_value")):
         verdict = (
             "the ratio changes with time, so read it as an average"

@@ -23,7 +23,7 @@ def given(setting: Setting) -> str:
     terms = (
         setting.adjusters if len(setting.adjusters) <= 4 else [f"{len(setting.adjusters)} clinical variables"]
     )
-    terms = terms + ["the strata"] * setting.stratified
+    terms = terms + ["the study"] * bool(setting.studies) + ["the strata"] * setting.substrata
     return f" after allowing for {joined(terms)}" if terms else ""
 
 
