@@ -9,8 +9,9 @@ import pandas as pd
 import pytest
 
 from survsieve.cohort.genes import Genes, match_genes, symbols_in
-from survsieve.cohort.new_samples import preparation_for, read_new_samples
+from survsieve.cohort.new_samples import on_training_scale, preparation_for
 from survsieve.cohort.repeats import repeated_samples, shared_patients
+from survsieve.cohort.sources.source import Measurements
 from survsieve.errors import InputError
 from survsieve.validation.matching import match_features
 
@@ -55,14 +56,12 @@ def test_other_values_are_used_as_they_are_and_called_what_they_are(study, kind,
     assert study.is_right().preparation["scale"] == kind
 
 
-def new_samples(cohort, table, columns=None, **options):
-    table.to_csv("new.csv", **options)
+def new_samples(cohort, table, columns=None):
     record = cohort.preparation if columns is None else preparation_for(cohort, columns)
     columns = slice(None) if columns is None else columns
     names = cohort.data.features[columns].tolist()
-    return read_new_samples(
-        "new.csv", json.loads(json.dumps(record)), names, cohort.symbols[columns].tolist()
-    )
+    found, symbols = Measurements(table), cohort.symbols[columns].tolist()
+    return on_training_scale(found, json.loads(json.dumps(record)), names, symbols, "new.csv")[0]
 
 
 @pytest.mark.parametrize("kind", ["log", "linear", "counts"])
@@ -73,17 +72,13 @@ def test_a_new_sample_gets_its_training_values_alone_or_among_others(study, kind
         study.values.iloc[5, 7] = np.nan
         study.values = 2**study.values if kind == "linear" else study.values
     cohort, table = study.prepare(), study.values[::-1]
-    for new in (table, table.T):
-        np.testing.assert_allclose(new_samples(cohort, new), cohort.data.X, rtol=1e-12)
+    np.testing.assert_allclose(new_samples(cohort, table), cohort.data.X, rtol=1e-12)
     among = new_samples(cohort, table, [5, 1, 9]).loc[["S7"]]
-    for new in (table[["S7"]], table[["S7"]].T):
-        pd.testing.assert_frame_equal(new_samples(cohort, new, [5, 1, 9]), among, check_exact=True)
+    pd.testing.assert_frame_equal(new_samples(cohort, table[["S7"]], [5, 1, 9]), among, check_exact=True)
     assert new_samples(cohort, table.drop(cohort.data.features[1])).iloc[:, 1].isna().all()
     other = {"log": lambda x: 2**x, "linear": np.log2, "counts": lambda x: 1e6 * x / x.sum()}[kind]
     with pytest.raises(InputError, match="on another scale"):
         new_samples(cohort, other(table[["S7"]]))
-    with pytest.raises(InputError, match="none of the model's features"):
-        new_samples(cohort, table.rename("probe_{}".format))
 
 
 def test_new_samples_average_the_probes_that_training_averaged(study):

@@ -3,6 +3,7 @@
 import gzip
 import hashlib
 import json
+import shutil
 
 import numpy as np
 import pandas as pd
@@ -10,12 +11,14 @@ import pytest
 
 import affymetrix as affy
 import geo_fixtures as geo
+from survsieve.cli import main
 
 TARGETS = [
     "results/cohorts/series/arrays/expression.parquet",
     "results/cohorts/archive/expression.tsv.gz",
     "results/cohorts/patients/selection/ebic.tsv",
     "results/figures/cohorts/patients/arrays",
+    "results/cohorts/patients/model/panel.json",
 ]
 PROGNOSTIC = 7
 
@@ -53,7 +56,7 @@ def run(module_workflow):
     replies |= {f"/bioc/{file.name}": file.read_bytes() for file in (affy.TOY_CDF, affy.TOY_VECTORS)}
     replies[geo.MATRIX_PATH] = geo.packed(geo.series_matrix([["age: 1"]] * 6, {}, "GPL570"))
     local = {"cdf": "Small.CDF", "summarization": "frma"}
-    outcome = {"clinical": "clinical.csv", "time": "years"}
+    outcome = {"clinical": "clinical.csv", "time": "years", "nested_folds": 0}
     outcome["status"] = {"column": "vital", "event": ["dead"], "censored": ["alive"]}
     packages = {"cdf": package(affy.TOY_CDF), "frozen_vectors": package(affy.TOY_VECTORS)}
     trained = "results/cohorts/reference/arrays/vectors.npz"
@@ -110,6 +113,53 @@ def test_the_report_names_the_noisy_array(run):
     reasons = dict(row[:2] for row in outliers["rows"])
     assert "high GNUSE" in reasons["P3"]
     assert len(reasons) <= 3
+
+
+def test_one_cel_file_gets_the_risk_that_the_workflow_gave_it(run, monkeypatch):
+    monkeypatch.chdir(run[0].parent)
+    cohort = run[0] / "cohorts" / "patients"
+    fitted = pd.read_csv(cohort / "model" / "fitted.tsv", sep="\t", dtype=str).set_index(["model", "sample"])
+    shutil.copy(cohort / "model" / "full.json", "full.json")
+    one, vectors = (
+        str(next((run[0].parent / "patients").glob("P7.*"))),
+        str(cohort / "arrays" / "vectors.npz"),
+    )
+    for model, count, *arguments in [
+        ("panel", 60, str(cohort / "model" / "panel.json"), "patients"),
+        ("panel", 1, str(cohort / "model" / "panel.json"), one),
+        ("full", 1, "full.json", one, "--vectors", vectors),
+        ("full", 1, "full.json", one, "--vectors", vectors, "--cdf", "Small.CDF"),
+    ]:
+        main(["predict", *arguments, "--output", "risks.tsv"])
+        risks = pd.read_csv("risks.tsv", sep="\t", dtype=str).set_index("sample")
+        assert len(risks) == count and risks.drop(columns="note").equals(fitted.loc[model].loc[risks.index])
+        assert count == 1 or "poor array" in risks["note"]["P3"]
+
+
+def test_cel_files_need_the_models_own_chip_and_vectors(run, monkeypatch, capsys):
+    monkeypatch.chdir(run[0].parent)
+    cohort = run[0] / "cohorts" / "patients"
+    panel, stored = cohort / "model" / "panel.json", dict(np.load(cohort / "arrays" / "vectors.npz"))
+    np.savez("other.npz", **stored | {"effect": stored["effect"] + 0.01})
+    model = json.loads(panel.read_text())
+    after_rma = pd.read_parquet(run[0] / "cohorts" / "archive" / "arrays" / "expression.parquet").attrs
+    (run[0].parent / "rma.json").write_text(json.dumps(model | {"preparation": {"arrays": after_rma}}))
+    shutil.copy(panel, "moved.json")
+    for cause, arguments in {
+        "its chip is Toy": [str(panel), "raw.tar"],
+        "other frozen vectors": [str(panel), "patients", "--vectors", "other.npz"],
+        "give --vectors": ["moved.json", "patients"],
+        "trained on RMA": ["rma.json", "patients"],
+    }.items():
+        with pytest.raises(SystemExit):
+            main(["predict", *arguments])
+        assert cause in capsys.readouterr().err
+    main(["predict", "rma.json", "patients", "--rescale", "--cdf", "Small.CDF", "--output", "risks.tsv"])
+    scores = pd.read_csv("risks.tsv", sep="\t", index_col=0)["score"]
+    fitted = (
+        pd.read_csv(cohort / "model" / "fitted.tsv", sep="\t").query("model == 'panel'").set_index("sample")
+    )
+    assert scores.corr(fitted["score"]) > 0.9
 
 
 def test_a_failed_retraining_keeps_the_trained_vectors(run, module_workflow):

@@ -2,13 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
+from survsieve.cohort.features import unique_names
 from survsieve.cohort.store import PreparedCohort
 from survsieve.data import Bools, Floats
 from survsieve.io.geo.annotation import SEPARATOR, clean_symbols, symbol_column
@@ -80,9 +81,19 @@ class Genes:
 
     @classmethod
     def of(cls, cohort: PreparedCohort) -> Self:
-        ids, known = cohort.data.feature_names.tolist(), cohort.preparation.get("accessions", {})
-        probes = cohort.preparation.get("probes", {})
-        return cls(ids, cohort.symbols.tolist(), [known.get(probes.get(name, [name])[0], "") for name in ids])
+        return cls.prepared(cohort.data.feature_names.tolist(), cohort.symbols.tolist(), cohort.preparation)
+
+    @classmethod
+    def prepared(cls, ids: Sequence[str], symbols: Sequence[str], preparation: Mapping[str, Any]) -> Self:
+        known, probes = preparation.get("accessions", {}), preparation.get("probes", {})
+        return cls(ids, symbols, [known.get(probes.get(name, [name])[0], "") for name in ids])
+
+    @classmethod
+    def named(
+        cls, ids: Sequence[str], symbols: Sequence[str] | None = None, accessions: Sequence[str] | None = None
+    ) -> Self:
+        """As a table names them."""
+        return cls(unique_names(ids), symbols or symbols_in(ids), accessions or [""] * len(ids))
 
 
 @dataclass(frozen=True)

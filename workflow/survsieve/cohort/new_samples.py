@@ -3,7 +3,9 @@
 Nothing is estimated from the new table, so a patient gets the same values alone as among others.
 """
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,25 +13,26 @@ import numpy as np
 import pandas as pd
 
 from survsieve.cohort import scale
-from survsieve.cohort.align import require_unique_ids
 from survsieve.cohort.counts import Normalization
-from survsieve.cohort.features import landmarks, unique_names
-from survsieve.cohort.genes import Genes, gather, match_genes, read_labels, symbols_in
+from survsieve.cohort.features import landmarks
+from survsieve.cohort.genes import Genes, gather, match_genes
+from survsieve.cohort.sources.source import Measurements
 from survsieve.cohort.store import PreparedCohort
-from survsieve.data import Floats
+from survsieve.data import Bools, Floats
 from survsieve.errors import InputError
-from survsieve.io.files import listed
-from survsieve.io.tables.matrix import read_matrix
-from survsieve.io.tables.names import is_id_name
 
 Record = Mapping[str, Any]
 FAR, ABSURD = 4, 20  # a sample's median distance from the training means, in standard deviations
+# So many patients and features show a smaller shift, in standard deviations, or a ratio of spreads.
+COHORT, COHORT_SHIFT, COHORT_RATIO = 10, 1, 3
 _EXPECTED = {
     "counts": "raw read counts",
     "linear": "values on a linear scale, before any log",
     "log": "values on a log scale",
     "binary": "0 and 1",
     "codes": "small whole numbers",
+    "proportions": "proportions",
+    "standardized": "values standardized within each study of a pool",
     "none": "values in its own unit",
 }
 
@@ -44,75 +47,79 @@ def preparation_for(cohort: PreparedCohort, columns: Sequence[int]) -> dict[str,
     return record | {"landmarks": landmarks(cohort.data.X, cohort.data.feature_names, list(columns))}
 
 
-def read_new_samples(
-    file: str | Path,
+def inputs_of(preparation: Record, features: Sequence[str], symbols: Sequence[str]) -> Genes:
+    """What a new table must hold: the features' probes, and the genes by which counts are normalized."""
+    probes = preparation.get("probes", {})
+    inputs = {
+        probe: symbol
+        for name, symbol in zip(features, symbols, strict=True)
+        for probe in probes.get(name, [name])
+    }
+    for name, symbol in zip(preparation.get("genes", ()), preparation.get("gene_symbols", ()), strict=True):
+        inputs.setdefault(name, symbol)
+    accessions = preparation.get("accessions", {})
+    return Genes(list(inputs), list(inputs.values()), [accessions.get(name, "") for name in inputs])
+
+
+def find_genes(wanted: Genes, given: Genes) -> list[list[int]]:
+    """As `match_genes`, but another probe of the same gene is not the same measurement."""
+    place = {name: position for position, name in enumerate(given.ids)}
+    if all(
+        name in place and given.symbols[place[name]] in ("", own)
+        for name, own in zip(wanted.ids, wanted.symbols, strict=True)
+    ):
+        return [[place[name]] for name in wanted.ids]
+    # A symbol may meet an id or an accession, but not just another symbol.
+    matches = (
+        match_genes(wanted, given, same_layout=True),
+        match_genes(replace(wanted, symbols=[""] * len(wanted.ids)), given, same_layout=True),
+        match_genes(wanted, replace(given, symbols=[""] * len(given.ids)), same_layout=True),
+    )
+    return [found if found in others else [] for found, *others in zip(*matches, strict=True)]
+
+
+def on_training_scale(
+    found: Measurements,
     preparation: Record,
     features: Sequence[str],
     symbols: Sequence[str],
-    sheet: str | None = None,
-) -> pd.DataFrame:
-    """A row per sample of `file`, and a column for each of `features`, on the training scale.
+    file: str | Path,
+) -> tuple[pd.DataFrame, Bools]:
+    """A row per sample and a column for each of `features`; and which of those the file has.
 
-    `preparation` is `PreparedCohort.preparation`, and `symbols` are the features' own, empty where unknown. Samples
-    may be in rows or in columns. A feature that the table lacks is NaN. So is a gap, unless the feature had gaps in
-    training too: then it gets the median that they got.
+    `preparation` is `PreparedCohort.preparation`, and `symbols` are the features' own, empty where unknown. A gap is
+    NaN, unless the feature had gaps in training too: then it gets the median that they got.
     """
-    probes = [preparation.get("probes", {}).get(name, [name]) for name in features]
-    inputs = {probe: symbol for own, symbol in zip(probes, symbols, strict=True) for probe in own}
-    for name, symbol in zip(preparation.get("genes", ()), preparation.get("gene_symbols", ()), strict=True):
-        inputs.setdefault(name, symbol)
-    names, accessions = list(inputs), preparation.get("accessions", {})
-    wanted = Genes(names, list(inputs.values()), [accessions.get(name, "") for name in names])
-    table, sources = _read(file, wanted, sheet)
-    raw = table.to_numpy(np.float64, copy=True)
+    wanted = inputs_of(preparation, features, symbols)
+    sources = find_genes(wanted, found.genes)
+    place = {name: position for position, name in enumerate(wanted.ids)}
+    probes = [
+        [place[probe] for probe in preparation.get("probes", {}).get(name, [name])] for name in features
+    ]
+    # One column, named by a gene, cannot stand for two of its probes that the model keeps apart.
+    uses = Counter(column for own in probes for column in {c for probe in own for c in sources[probe]})
+    present = np.array(
+        [all(sources[probe] and uses[sources[probe][0]] == 1 for probe in own) for own in probes], bool
+    )
+    if not present.any() and not found.lists_only_carriers:
+        return pd.DataFrame(np.nan, found.values.columns, list(features)), present
+    raw = np.array(found.values.to_numpy(np.float64).T, order="C")
     scale.blank_missing_codes(raw)
-    place = {name: position for position, name in enumerate(names)}
     if preparation.get("scale") == "counts":
         values = _log_cpm(raw, sources, [place[name] for name in preparation["genes"]], preparation, file)
     else:
         values = _rescaled(raw, sources, preparation, file)
+    mostly_there = 2 * np.isnan(values).sum(axis=1) <= values.shape[1]
     for name, median in preparation.get("medians", {}).items():
-        if name in place and sources[place[name]]:
-            np.nan_to_num(values[:, place[name]], copy=False, nan=median)
-    present = [[place[probe] for probe in own if sources[place[probe]]] for own in probes]
-    values, found = gather(values, present)
-    values[:, ~found] = np.nan
-    result = pd.DataFrame(values, table.index, list(features), copy=False)
-    _require_training_scale(result, preparation, file)
-    return result
-
-
-def _read(file: str | Path, wanted: Genes, sheet: str | None) -> tuple[pd.DataFrame, list[list[int]]]:
-    """The table with samples in rows, and its columns for each wanted gene."""
-
-    def find(
-        ids: Sequence[str], symbols: Sequence[str] | None = None, accessions: Sequence[str] = ()
-    ) -> list[list[int]]:
-        genes = Genes(unique_names(ids), symbols or symbols_in(ids), accessions or [""] * len(ids))
-        return match_genes(wanted, genes, same_layout=True)
-
-    def in_header(header: Sequence[str]) -> list[int]:
-        """Numbers in a header are more likely samples than Entrez ids, unless most of the genes are there."""
-        columns = sorted({column for found in find(header) for column in found})
-        by_chance = all(header[column].isdecimal() for column in columns) and 2 * len(columns) < len(
-            wanted.ids
-        )
-        return [] if by_chance else columns
-
-    values, text, _, _ = read_matrix(file, has_ids=True, features=in_header, sheet=sheet)
-    if in_header(list(values.columns)):
-        named = [name for name in text.columns if is_id_name(name)]
-        table = values.set_axis(text[named].iloc[:, 0].tolist()) if named else values
-        sources = find(list(values.columns))
-    else:
-        table, sources = values.T, find(*read_labels(text)[:3])
-    if not any(sources):
-        raise InputError(
-            f"{file} has none of the model's features, such as {listed(wanted.ids, 4)}. Its rows start with "
-            f"{listed(values.index, 3)}, and its columns with {listed(values.columns, 3)}"
-        )
-    require_unique_ids(table.index, str(file))
-    return table, sources
+        if name in place:
+            values[mostly_there & np.isnan(values[:, place[name]]), place[name]] = median
+    values = gather(values, probes)[0]
+    present |= found.lists_only_carriers
+    values[:, ~present] = np.nan
+    result = pd.DataFrame(values, found.values.columns, list(features), copy=False)
+    if present.all():  # else that is the first thing to say
+        _require_training_scale(result, preparation, file)
+    return result, present
 
 
 def _other_scale(file: str | Path, preparation: Record, evidence: str) -> InputError:
@@ -148,7 +155,7 @@ def _log_cpm(
     for sample in values:
         if scale.are_logged_counts(sample):
             scale.undo_logged_counts(sample)
-    if np.nanmin(values) < 0 or (preparation["whole"] and scale.whole_share(values) < 0.3):
+    if np.fmin.reduce(values, axis=None) < 0 or (preparation["whole"] and scale.whole_share(values) < 0.3):
         raise _other_scale(
             file, preparation, "these are not whole numbers, as if normalized or logged already"
         )
@@ -159,18 +166,38 @@ def _log_cpm(
     return values
 
 
+def _standardized(table: pd.DataFrame, preparation: Record) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The landmarks' values in training's standard deviations from training's means; and those means and spreads."""
+    marks = {} if preparation.get("scale") == "binary" else preparation.get("landmarks", {})
+    known = pd.DataFrame(list(marks.values()), list(marks), ["mean", "sd"], dtype=float)
+    known = known[known.index.isin(table.columns) & (known["sd"] > 0)]
+    return (table[known.index] - known["mean"]) / known["sd"].clip(lower=known["sd"].median()), known
+
+
+def distances(table: pd.DataFrame, preparation: Record) -> pd.Series:
+    """Each sample's median distance from the training means, in standard deviations."""
+    return _standardized(table, preparation)[0].abs().median(axis=1)
+
+
 def _require_training_scale(table: pd.DataFrame, preparation: Record, file: str | Path) -> None:
-    known = pd.DataFrame(preparation.get("landmarks", {}), index=["mean", "sd"], dtype=float)
-    known = known.loc[:, known.columns.intersection(table.columns)]
-    if known.empty or preparation.get("scale") == "binary":
+    z, known = _standardized(table, preparation)
+    if known.empty:
         return
-    seen, spread = table[known.columns], known.loc["sd"].clip(lower=known.loc["sd"].median())
-    distance = ((seen - known.loc["mean"]).abs() / spread).median(axis=1)
-    enough = seen.count(axis=1) >= 3  # one or two genes may be far out in an ordinary patient
+    seen, distance = table[known.index], z.abs().median(axis=1)
+    enough = z.count(axis=1) >= 3  # one or two genes may be far out in an ordinary patient
     if (enough & (distance > FAR)).mean() > 0.5 or (distance > ABSURD * (5 - 4 * enough)).any():
         sample = distance.idxmax()
         evidence = (
             f"once prepared alike, the values of {sample!r} lie around {seen.loc[sample].median():.3g}, where those "
-            f"of training lay around {known.loc['mean'].median():.3g} with a spread of {spread.median():.2g}"
+            f"of training lay around {known['mean'].median():.3g} with a spread of {known['sd'].median():.2g}"
+        )
+        raise _other_scale(file, preparation, evidence)
+    if min(seen.drop_duplicates().shape) < COHORT or preparation.get("scale") == "codes":
+        return
+    shift, ratio = z.mean().abs().median(), (seen.std() / known["sd"]).median()
+    if shift > COHORT_SHIFT + 2 / np.sqrt(len(z)) or ratio > COHORT_RATIO or 0 < ratio < 1 / COHORT_RATIO:
+        evidence = (
+            f"once prepared alike, a typical feature's mean is {shift:.1f} standard deviations from that of training, "
+            f"and its spread {ratio:.2g} times as large"
         )
         raise _other_scale(file, preparation, evidence)

@@ -74,7 +74,6 @@ def prepare_cohort(settings: Preparation, files: Files) -> tuple[PreparedCohort,
 def _record(source: Source, found: Measurements, symbols: list[str]) -> dict[str, Any]:
     record, ids = dict(found.scale), unique_names(found.values.index.tolist())
     record["platform"] = source.series.platform if source.series else source.settings.platform
-    record["from_arrays"] = "arrays" in source.files
     if record["scale"] == "counts":
         record |= {"genes": ids, "gene_symbols": symbols}
     if found.accessions:

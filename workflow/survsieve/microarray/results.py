@@ -12,8 +12,13 @@ from survsieve.microarray.quality import quality_table
 from survsieve.microarray.store import Kept
 
 
-def write_matrix(file: str, values: np.ndarray, samples: Sequence[str], layout: Layout) -> None:
-    """From arrays x sets to probe sets in rows and samples in columns, each in order of name."""
+def write_matrix(
+    file: str, values: np.ndarray, samples: Sequence[str], layout: Layout, **made_by: str
+) -> None:
+    """From arrays x sets to probe sets in rows and samples in columns, each in order of name.
+
+    The file also says how the values were made, for a risk model to treat a new array alike.
+    """
     rows, columns = np.argsort(layout.probe_sets), np.argsort(samples)
     frame = pd.DataFrame(
         values[np.ix_(columns, rows)].T,
@@ -21,6 +26,7 @@ def write_matrix(file: str, values: np.ndarray, samples: Sequence[str], layout: 
         columns=np.array(samples)[columns],
         copy=False,
     )
+    frame.attrs = {"chips": layout.chips, "columns": layout.columns, "rows": layout.rows, **made_by}
     with atomic(file) as partial:
         frame.to_parquet(partial, compression=None, use_dictionary=False)
 
@@ -44,10 +50,16 @@ def gather(kept: Kept, samples: Sequence[str], part: str) -> np.ndarray:
 
 
 def write_frma(
-    kept: Kept, samples: Sequence[str], layout: Layout, expression: str, errors: str, quality: str
+    kept: Kept,
+    samples: Sequence[str],
+    layout: Layout,
+    expression: str,
+    errors: str,
+    quality: str,
+    **made_by: str,
 ) -> None:
     """One matrix at a time is in memory."""
     write_matrix(errors, gather(kept, samples, "standard_error"), samples, layout)
     values, raw_boxes, gnuse = (gather(kept, samples, part) for part in ("expression", "raw_box", "gnuse"))
-    write_matrix(expression, values, samples, layout)
+    write_matrix(expression, values, samples, layout, **made_by)
     write_quality(quality, samples, values, raw_boxes, gnuse)

@@ -1,5 +1,6 @@
 """fRMA's frozen vectors, and the two kinds of file that they come in."""
 
+import hashlib
 import io
 import zipfile
 from dataclasses import dataclass
@@ -41,6 +42,12 @@ class FrozenVectors:
                 "the vectors have missing values, negative variances or a target that is not positive"
             )
 
+    @property
+    def digest(self) -> str:
+        """The SHA-256 of all that an array's values depend on, whatever file the vectors came from."""
+        parts = (self.target, self.effect, self.within, self.between, self.set_sd)
+        return hashlib.sha256(np.concatenate(parts).astype("<f8").tobytes()).hexdigest()
+
 
 def save_vectors(file: str | Path, vectors: FrozenVectors, layout: Layout) -> None:
     with atomic(file) as partial, partial.open("wb") as handle:
@@ -66,6 +73,18 @@ def read_vectors(file: str | Path, layout: Layout) -> FrozenVectors:
         raise InputError(
             "not frozen vectors: expected a vectors.npz, or Bioconductor's .rda or package tarball"
         )
+
+
+def layout_in(file: str | Path) -> Layout:
+    """A vectors.npz lists its probes, so it needs no CDF. It does not know the chip's size."""
+    with reading(file):
+        data = read_bytes(file)
+        arrays = _arrays(data) if data.startswith(b"PK") else {}
+        if not {"chip", "probe_sets", "sizes", "cells"} <= arrays.keys():
+            raise InputError("it is not a vectors.npz, so the chip's CDF is needed too")
+        if not len(arrays["cells"]) == arrays["sizes"].sum() > 0:
+            raise ValueError("its probes do not fill its probe sets")
+        return Layout((arrays["chip"].item(),), 0, 0, arrays["probe_sets"], arrays["sizes"], arrays["cells"])
 
 
 def _arrays(data: bytes) -> dict[str, np.ndarray]:

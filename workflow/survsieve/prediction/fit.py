@@ -34,7 +34,6 @@ class About:
     strata_levels: Mapping[int, tuple[str, ...]] = field(default_factory=dict)  # by code
     time_unit: str = ""
     horizon: float | None = None
-    preparation: dict[str, Any] = field(default_factory=dict)
 
 
 class Trainer:
@@ -160,7 +159,7 @@ class Trainer:
                 "baseline": pooled,
                 "strata_columns": about.strata_columns,
                 "strata": [{"levels": about.strata_levels[code], "baseline": own[code]} for code in own],
-                "preparation": about.preparation,
+                "preparation": {},
             }
         )
 

@@ -9,4 +9,5 @@ class Arrays(Source):
     on_log_scale = True
 
     def read(self) -> Measurements:
-        return Measurements(pd.read_parquet(self.files["arrays"]))
+        values = pd.read_parquet(self.files["arrays"])
+        return Measurements(values, scale={"arrays": dict(values.attrs)})

@@ -61,7 +61,7 @@ class Gdc(Source):
             raise InputError(f"{download.path} holds no file of STAR counts that its sample sheet lists")
         for row, name in enumerate(sheet["File Name"]):
             with download.member(files[name]) as file:
-                table = _read_counts(file)
+                table = read_counts(file)
             if row == 0:
                 first = table
                 require_values(len(sheet) * len(first), download.path)
@@ -91,7 +91,7 @@ def _with_plain_ids(sheet: pd.DataFrame) -> pd.DataFrame:
     return sheet.assign(**first, **{"File Name": sheet["File Name"].str.removesuffix(".gz")})
 
 
-def _read_counts(file: Path) -> pa.Table:
+def read_counts(file: Path) -> pa.Table:
     with opened(file) as stream:
         comments = int(stream.read(4).removeprefix(b"\xef\xbb\xbf").startswith(b"#"))
         stream.seek(0)

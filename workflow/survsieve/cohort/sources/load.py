@@ -48,11 +48,17 @@ def open_source(settings: SourceKeys, files: Files) -> Source:
 
 def load_values(source: Source) -> Measurements:
     found = source.read()
-    values = found.values
     if series := source.series:
         found.notes.insert(
             0, f"The samples are from GEO series {series.accession}, platform {series.platform}."
         )
+    name_samples(found)
+    return on_analysis_scale(source, found)
+
+
+def name_samples(found: Measurements) -> None:
+    """Each sample needs an id of its own."""
+    values = found.values
     if "" in values.columns:
         raise InputError("the expression table has a sample without an id")
     if values.columns.has_duplicates and all(
@@ -60,9 +66,13 @@ def load_values(source: Source) -> Measurements:
     ):  # aliquots, their barcodes cut short
         values.columns = pd.Index(unique_names(list(values.columns)))
     require_unique_ids(values.columns, "the expression table")
+
+
+def on_analysis_scale(source: Source, found: Measurements) -> Measurements:
+    values = found.values
     found.notes.append(f"The expression matrix has {values.shape[1]:,} samples and {len(values):,} features.")
     ids, samples = list(map(str, values.index)), list(map(str, values.columns))
-    matrix, found.scale = values.to_numpy(np.float64), {"scale": "log"}
+    matrix, found.scale = values.to_numpy(np.float64), found.scale | {"scale": "log"}
     if not source.on_log_scale:
         matrix.flags.writeable = True  # nothing else holds these values, and a copy would double memory
         scale = source.usual_scale if source.settings.scale == "auto" else source.settings.scale

@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 
 import pandas as pd
 
+from survsieve.cohort.genes import Genes
 from survsieve.cohort.patients.join import join_tables
 from survsieve.config.preparation import SourceKeys
 from survsieve.errors import InputError
@@ -27,6 +28,10 @@ class Measurements:
     lists_only_carriers: bool = False  # a sample without any mutation is then absent
     scale: dict[str, Any] = field(default_factory=dict)  # what was done to the values, as JSON
     dropped: pd.DataFrame | None = None  # features that scaling left out: input, symbol and reason
+
+    @property
+    def genes(self) -> Genes:
+        return Genes.named(self.values.index.tolist(), self.symbols, self.accessions)
 
 
 @dataclass

@@ -1,0 +1,1 @@
+"""`survsieve predict`: from a model's file and new patients' files to their risks."""
