@@ -1,4 +1,4 @@
-# Do the methods keep the false discovery rate that they are asked for? Runs offline; docs/crt.md has the results.
+# Do the methods keep the false discovery rate that they are asked for? Runs offline; docs/methods/crt.md has the results.
 seed: 7400
 methods:
   - {name: crt05, method: crt, fdr: 0.05}

@@ -1,4 +1,4 @@
-# Wang et al. (2021): five selection methods on 64 scenarios. docs/wang2021.md sets the results beside the paper's.
+# Wang et al. (2021): five selection methods on 64 scenarios. docs/studies/wang2021.md sets the results beside the paper's.
 seed: 1
 methods:
   - lasso

@@ -1,4 +1,4 @@
-# Xu et al., LASSO-based FDR control in high-dimensional survival analysis. docs/xu2018.md has the results, and
+# Xu et al., LASSO-based FDR control in high-dimensional survival analysis. docs/studies/xu2018.md has the results, and
 # says which settings the paper leaves to be guessed.
 seed: 2018
 methods:

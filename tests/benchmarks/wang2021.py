@@ -1,4 +1,4 @@
-"""Rewrite the measured part of docs/wang2021.md, and its figure, from a run of config/wang2021.yaml.
+"""Rewrite the measured part of docs/studies/wang2021.md, and its figure, from a run of config/wang2021.yaml.
 
 uv run python tests/benchmarks/wang2021.py results
 """
@@ -15,7 +15,7 @@ from survsieve.report.sections.study import rate_figure, rate_table
 
 ROOT = Path(__file__).parents[2]
 PAGE, MARKER = (
-    ROOT / "docs" / "wang2021.md",
+    ROOT / "docs" / "studies" / "wang2021.md",
     "<!-- tests/benchmarks/wang2021.py writes the rest of this page -->",
 )
 PRINTED = {"EN": "enet_budget", "LASSO": "lasso", "ALASSO": "alasso_budget", "PLS": "pls", "ridge": "ridge"}

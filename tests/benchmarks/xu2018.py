@@ -1,4 +1,4 @@
-"""The table and figure of docs/xu2018.md, from a finished run: uv run python tests/benchmarks/xu2018.py results"""
+"""The table and figure of docs/studies/xu2018.md, from a finished run: uv run python tests/benchmarks/xu2018.py results"""
 
 import sys
 from pathlib import Path
@@ -41,7 +41,7 @@ def draw(summary):
         axes.set(xlabel="patients", ylabel=label, ylim=(-0.03, 1.03))
     row[0].axhline(0.1, color="0.3", linestyle=":", linewidth=0.9)
     shared_legend(figure)
-    figure.savefig(Path(__file__).parents[2] / "docs/xu2018.png")
+    figure.savefig(Path(__file__).parents[2] / "docs/studies/xu2018.png")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-# For any scheduler: replace the three commands, which are Slurm's. See docs/cluster.md.
+# For any scheduler: replace the three commands, which are Slurm's. See docs/reference/clusters.md.
 executor: cluster-generic
 cluster-generic-submit-cmd: >-
   mkdir -p logs/cluster &&

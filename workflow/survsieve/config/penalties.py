@@ -9,7 +9,7 @@ from survsieve.config.base import Settings
 
 class PenaltySettings(Settings):
     penalty: Literal["lasso", "ridge", "enet", "alasso", "scad", "mcp"] = Field(
-        "lasso", description="what the coefficients cost; docs/penalties.md gives the formulas"
+        "lasso", description="what the coefficients cost; docs/methods/penalties.md gives the formulas"
     )
     l1_ratio: float | None = Field(
         None, ge=0.01, le=1, description="enet only: 1 is the lasso; 0.5 if left out"

@@ -1,4 +1,4 @@
-"""The decorators for every Numba kernel. This package alone uses Numba's internals (docs/solver.md)."""
+"""The decorators for every Numba kernel. This package alone uses Numba's internals (docs/methods/solver.md)."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar, cast

@@ -1,6 +1,6 @@
 """The path solver: active-set Newton steps on a Cholesky factor that is renewed only when that pays.
 
-Everything here is on the summed scale, where the objective is loss + n lambda penalty. docs/solver.md has the
+Everything here is on the summed scale, where the objective is loss + n lambda penalty. docs/methods/solver.md has the
 reasoning.
 """
 

@@ -1,4 +1,4 @@
-"""A conditional randomization test with a q-value per feature and per group of near copies (docs/crt.md)."""
+"""A conditional randomization test with a q-value per feature and per group of near copies (docs/methods/crt.md)."""
 
 import math
 

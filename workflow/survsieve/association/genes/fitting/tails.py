@@ -1,4 +1,4 @@
-"""P-values that stay right when a few samples carry a feature's evidence. docs/associations.md derives them."""
+"""P-values that stay right when a few samples carry a feature's evidence. docs/methods/associations.md derives them."""
 
 import math
 
