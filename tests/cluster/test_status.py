@@ -13,26 +13,19 @@ FORGOTTEN = "echo 'slurm_load_jobs error: Invalid job id specified' >&2; exit 1"
 
 
 @pytest.mark.parametrize(
-    ("squeue", "sacct", "status"),
+    ("squeue", "status"),
     [
-        *(
-            (f"echo {state}", "exit 1", "running")
-            for state in ("PENDING", "STAGE_OUT", "SIGNALING", "REQUEUE_HOLD")
-        ),
-        *(
-            (f"echo {state}", "exit 1", "failed")
-            for state in ("FAILED", "TIMEOUT", "OUT_OF_MEMORY", "NODE_FAIL")
-        ),
-        ("echo COMPLETED", "exit 1", "success"),
-        ("echo 'Socket timed out' >&2; exit 1", "exit 1", "running"),
-        ("exit 1", "exit 1", "running"),
-        (FORGOTTEN, "echo 'CANCELLED by 0'", "failed"),
-        (FORGOTTEN, "exit 1", "success"),
+        *((f"echo {state}", "running") for state in ("PENDING", "STAGE_OUT", "SIGNALING", "REQUEUE_HOLD")),
+        *((f"echo {state}", "failed") for state in ("FAILED", "TIMEOUT", "OUT_OF_MEMORY", "NODE_FAIL")),
+        ("echo COMPLETED", "success"),
+        ("echo 'Socket timed out' >&2; exit 1", "running"),
+        ("exit 1", "running"),
+        (FORGOTTEN, "success"),
     ],
 )
-def test_the_generic_profile_reads_slurms_states(tmp_path, squeue, sacct, status):
-    for name, body in (("squeue", squeue), ("sacct", sacct)):
-        (tmp_path / name).write_text(f"#!/bin/sh\n{body}\n")
-        (tmp_path / name).chmod(0o755)
+def test_the_generic_profile_reads_slurms_states(tmp_path, squeue, status):
+    (tmp_path / "squeue").write_text(f"#!/bin/sh\n{squeue}\n")
+    (tmp_path / "squeue").chmod(0o755)
+    assert len(COMMAND) < 256
     environment = os.environ | {"PATH": f"{tmp_path}:{os.environ['PATH']}"}
     assert subprocess.check_output(f"{COMMAND} 12", shell=True, env=environment, text=True).strip() == status

@@ -6,12 +6,11 @@ cluster-generic-submit-cmd: >-
   --output=logs/cluster/%j.log
 # Without a status command, a job that the scheduler kills would be waited for forever. No answer is no verdict;
 # for a job that Slurm has forgotten, "success" makes Snakemake judge by the job's files.
+# Snakemake first tries the command as a file name, so it must stay under 256 characters.
 cluster-generic-status-cmd: >-
-  sh -c 'job=${0%;*}; state=$(squeue --noheader --states=all --format=%T --jobs "$job" 2>&1) ||
-  case $state in *"Invalid job id"*) state=;; *) state=UNKNOWN;; esac;
-  [ -n "$state" ] || state=$(sacct --noheader --allocations --parsable2 --format=State --jobs "$job" 2>/dev/null);
-  case $state in ""|*COMPLETED) echo success;;
-  *FAIL*|*CANCELLED*|*TIMEOUT|*DEADLINE|*OUT_OF_MEMORY|*PREEMPTED|*REVOKED) echo failed;; *) echo running;; esac'
+  sh -c 'case $(squeue -h -t all -o %T -j "${0%;*}" 2>&1 || echo down) in
+  COMPLETED|""|*"Invalid job id"*) echo success;;
+  FAILED|*_FAIL|CANCELLED|TIMEOUT|DEADLINE|OUT_OF_MEMORY|PREEMPTED|REVOKED) echo failed;; *) echo running;; esac'
 cluster-generic-cancel-cmd: scancel
 jobs: 100
 local-cores: 2
