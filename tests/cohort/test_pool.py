@@ -101,6 +101,15 @@ def test_times_are_converted_or_refused(tmp_path):
         pooled(tables, tmp_path)
 
 
+def test_a_continuous_outcome_must_be_in_one_unit(tmp_path):
+    tables = studies()
+    own = {name: {"family": "gaussian", "outcome": "months", "time": None, "status": None} for name in tables}
+    assert pooled(tables, tmp_path, own).cohort.data.y[-1] == tables["c"]["months"].iloc[-1]
+    tables["a"]["months"] *= 30
+    with pytest.raises(InputError, match="as if in different units"):
+        pooled(tables, tmp_path, own)
+
+
 def test_strata_are_crossed_and_a_members_adjuster_serves_where_it_is_known(tmp_path):
     tables = studies()
     tables["b"] = tables["b"].drop(columns="age")

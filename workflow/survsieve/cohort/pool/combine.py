@@ -139,6 +139,7 @@ def _record(
             "samples": int((study == place).sum()),
             "events": int(outcome.event[study == place].sum()),
             "features": int(features.measured[place].sum()),
+            "competing": "competing" in member.cohort.data.outcome.arrays,
             "strata": list(member.settings.strata),
             "not_adjusted_for": [name for name, without in lacking.items() if member.name in without],
         }

@@ -16,6 +16,7 @@ from survsieve.data.outcomes.survival import PER_YEAR, Survival
 from survsieve.errors import InputError
 
 LIKE_FOLLOW_UP = 4  # studies' typical times differ less than weeks and months do
+LIKE_SPREAD = 8  # of a continuous outcome
 _SOMEONE_ELSES = "^outside the subset|^not in the expression"
 
 
@@ -115,6 +116,12 @@ def with_times_scaled(outcome: Outcome, factor: float) -> Outcome:
 
 
 def pooled_outcome(members: Sequence[Member], kept: Sequence[Bools], factors: Floats) -> Outcome:
+    spreads = pd.Series({member.name: member.cohort.data.y.std() for member in members})
+    if members[0].cohort.data.outcome.has_variance and spreads.max() > LIKE_SPREAD * spreads.min():
+        raise InputError(
+            f"the outcome's standard deviation is {spreads.max():.3g} in {spreads.idxmax()} and {spreads.min():.3g} in "
+            f"{spreads.idxmin()}, as if in different units. Convert it to one unit"
+        )
     parts = []
     for member, rows, factor in zip(members, kept, factors, strict=True):
         parts.append(with_times_scaled(member.cohort.data.outcome.take(rows), factor))

@@ -62,6 +62,11 @@ def add_studies(section: Section, preparation: Mapping[str, Any], events: str, c
             section.warning(
                 f"The patients of {study['name']} are not adjusted for {lacking}, which that study lacks."
             )
+    if table["competing"].nunique() > 1:
+        section.warning(
+            f"No competing event is named in {', '.join(table.loc[~table['competing'], 'name'])}, unlike in the other "
+            "studies. If such events count as censored there, absolute risks are too high."
+        )
     if 2 * common < table["features"].min():
         section.warning(
             f"Only {common:,} features are in every study, though each has {table['features'].min():,} or more. The "

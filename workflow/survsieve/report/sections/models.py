@@ -113,6 +113,7 @@ def _answer(panel: Formula, rerun: Rerun, scores: pd.DataFrame) -> str:
 
 def _level(horizons: pd.DataFrame) -> str:
     """A model can rank patients well and still be wrong about all their risks."""
+    horizons = horizons[horizons["model"] != "clinical"]
     if horizons.empty or not abs((last := horizons.iloc[-1])["predicted"] - last["observed"]) > RISKS_OFF:
         return ""
     return f" Its absolute risks do not hold: {last['predicted']:.0%} on average, against {last['observed']:.0%} seen."

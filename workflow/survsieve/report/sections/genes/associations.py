@@ -187,9 +187,7 @@ def add_replication(
     judged = found if len(found) else known
     kept = judged["same_sign"].astype(bool)
     which = (
-        "that were found"
-        if len(found)
-        else "with the smallest P-values (none was found at the false discovery rate)"
+        "found" if len(found) else "with the smallest P-values (none was found at the false discovery rate)"
     )
     summary = (
         f"Of the {counted(len(judged), 'gene', 'genes')} {which} in {table['samples'].iloc[0]:,} other patients, "
