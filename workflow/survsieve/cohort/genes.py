@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, Self
 
 import numpy as np
@@ -107,6 +108,11 @@ class _Keys:
 
 
 def _keys(genes: Genes, numbered_ids_count: bool) -> list[_Keys]:
+    return _parsed(Genes(tuple(genes.ids), tuple(genes.symbols), tuple(genes.accessions)), numbered_ids_count)
+
+
+@lru_cache(maxsize=16)  # a pool matches each of its studies with all the others
+def _parsed(genes: Genes, numbered_ids_count: bool) -> list[_Keys]:
     ids = [name.casefold() for name in genes.ids]
     repeated = {found[1] for name in ids if (found := _NUMBERED.fullmatch(name))}
     keys = []
