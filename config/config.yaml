@@ -1,4 +1,5 @@
-# The offline default: a slice of the Cox paper's two schemes, and the embedded cohort. README.md lists every key.
+# The offline default: a slice of the two simulation schemes of Xu et al. (2018), and the embedded cohort.
+# README.md lists every key.
 seed: 1
 methods: [crt, cv, cv_1se, pcvl, ebic, ebic_g2, ebic_refit, stability]
 

@@ -1,4 +1,5 @@
-# The Cox paper's rules crossed with four penalties, on its design. Rules that share a fit and a penalty share its cost.
+# Seven ways of tuning crossed with four penalties, on the design of Xu et al. (2018).
+# Methods that share a fit and a penalty share its cost.
 seed: 1
 methods:
   - {name: cv-lasso, method: cv, penalty: lasso}

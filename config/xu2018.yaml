@@ -1,5 +1,5 @@
-# Xu et al., LASSO-based FDR control in high-dimensional survival analysis. docs/studies/xu2018.md has the results, and
-# says which settings the paper leaves to be guessed.
+# Xu et al. (2018), LASSO-based FDR control in high-dimensional survival analysis.
+# docs/studies/xu2018.md has the results, and says which settings the paper leaves to be guessed.
 seed: 2018
 methods:
   - crt

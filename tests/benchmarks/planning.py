@@ -1,4 +1,4 @@
-"""CPU seconds of a dry run of the Cox paper's grid, and of one ten times its size."""
+"""CPU seconds of a dry run of the grid of Xu et al. (2018), and of one ten times its size."""
 
 import resource
 import subprocess

@@ -1,4 +1,4 @@
-"""All of the paper's rules on one data set, against its R recipe: cv.glmnet at its defaults and 100 half-sample fits.
+"""The rules of Xu et al. (2018) on one data set, against their R recipe: default cv.glmnet and 100 half-samples.
 
 uv run python tests/benchmarks/recipe.py RSCRIPT [RSCRIPT ...]
 

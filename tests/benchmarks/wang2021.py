@@ -11,7 +11,7 @@ import pandas as pd
 import yaml
 
 from survsieve.config.root import load_config
-from survsieve.report.sections.study import rate_figure, rate_table
+from survsieve.report.sections.study import rate_figure
 
 ROOT = Path(__file__).parents[2]
 PAGE, MARKER = (
@@ -123,11 +123,6 @@ def sections(summaries):
     for position, (title, contrast) in enumerate(CONTRASTS.items()):
         yield f"### Effect of {title}"
         yield markdown(["Method", "The paper", *summaries], effects(summaries, position, contrast))
-    for number, (rho, what) in enumerate(((0, "independent"), (0.5, "correlated")), start=1):
-        for outcome, summary in summaries.items():
-            table = rate_table(summary[summary["rho"] == rho], ["n", "p_per_n"])
-            yield f"### Table {number}: {what} features, {outcome} outcome\n\nCells are TPR / TNR."
-            yield markdown(["n", "p / n", *table.columns[2:]], table.astype({"p_per_n": int}).to_numpy())
 
 
 def main():

@@ -1,4 +1,7 @@
-"""The table and figure of docs/studies/xu2018.md, from a finished run: uv run python tests/benchmarks/xu2018.py results"""
+"""The numbers and figure of docs/studies/xu2018.md, from a finished run.
+
+uv run python tests/benchmarks/xu2018.py results
+"""
 
 import sys
 from pathlib import Path

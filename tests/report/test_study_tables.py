@@ -1,4 +1,4 @@
-"""The five-method and penalty studies: their configs, and their part of the report."""
+"""The studies of Wang et al. (2021) and of the penalties: their configs, and their part of the report."""
 
 import itertools
 import json

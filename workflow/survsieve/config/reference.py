@@ -22,9 +22,11 @@ settings, defaults filled in, to `results/config.yaml`.
 | File | Runs |
 |---|---|
 | `config.yaml` | the offline default: a small study and the embedded cohort |
-| `xu2018.yaml` | the Cox paper: 192 scenarios, and GSE10846 from GEO |
-| `wang2021.yaml` | the five-method comparison on continuous and binary outcomes |
-| `penalties.yaml` | the Cox rules crossed with four penalties |
+| `kirc.yaml` | a TCGA study from cBioPortal, once downloaded (docs/guide/kirc.md) |
+| `metabric.yaml` | METABRIC, with competing deaths, a treatment and gene sets (docs/guide/metabric.md) |
+| `xu2018.yaml` | Xu et al. (2018), on the lasso in Cox models: 192 scenarios, and GSE10846 from GEO |
+| `wang2021.yaml` | Wang et al. (2021): five methods on continuous and binary outcomes |
+| `penalties.yaml` | seven ways of tuning, crossed with four penalties |
 | `calibration.yaml` | achieved against requested FDR |
 | `networks.yaml` | network estimators and their edge recovery |
 

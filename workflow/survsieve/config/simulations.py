@@ -46,7 +46,9 @@ class Scenario(Settings):
     rare: float = Field(
         0.0, ge=0, le=1, description="share of features that are 0/1, with 0.5 to 5% carriers"
     )
-    coefficients: tuple[float, ...] | None = Field(None, description="the true effects; the Cox paper's six")
+    coefficients: tuple[float, ...] | None = Field(
+        None, description="the true effects; if left out, the six of Xu et al. (2018)"
+    )
     q: int | None = Field(None, ge=0, description="instead: this many effects of alternating sign")
     effect: float = Field(2.0, gt=0, description="their size")
     spacing: int | None = Field(

@@ -66,7 +66,7 @@ def _rates(row: pd.Series, rates: Iterable[str]) -> str:
 
 
 def rate_table(summary: pd.DataFrame, keys: Sequence[str]) -> pd.DataFrame:
-    """The five-method paper's layout: a row per scenario and a column per method."""
+    """The layout of Wang et al. (2021): a row per scenario and a column per method."""
     cells = [
         f"{row.psr:.3f}\u00a0({row.psr_se:.3f}) / {row.tnr:.3f}\u00a0({row.tnr_se:.3f})".replace("nan", "-")
         for row in summary.itertuples()

@@ -1,4 +1,4 @@
-"""Least squares at a fixed value of the penalty, on the scale of R's msgps. docs/methods/penalties.md has the formulas."""
+"""Least squares at a fixed value of the penalty, on the scale of R's msgps (docs/methods/penalties.md)."""
 
 import math
 from dataclasses import replace
