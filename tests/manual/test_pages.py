@@ -88,9 +88,11 @@ Path("outputs.txt").write_text("\\n".join(str(file) for rule in workflow.rules f
     wildcard = r"\{\w+(,(?:[^{}]|\{[^{}]*\})*)?\}"
     made = set(re.sub(wildcard, "*", (workflow.folder / "outputs.txt").read_text()).splitlines())
     made = {re.sub(r"(?<=/)(c|s|crt)(?=[/.])", "*", file) for file in made}  # some rules are made per name
+    made = {file.replace("cohorts/*/network/", "*/") for file in made}
     documented = []
     for part in prose(DOCS / "reference" / "outputs.md").split("\n## In `")[1:]:
         for cell in re.findall(r"^\| (`.*?`) \|", part, re.MULTILINE):
             documented += [part.partition("`")[0] + name for name in re.findall("`(.*?)`", cell)]
     assert len(documented) > 50
-    assert not {re.sub(wildcard, "*", file) for file in documented} - made
+    unmade = {re.sub(wildcard, "*", file) for file in documented} - made
+    assert not unmade
