@@ -119,6 +119,29 @@ def test_a_symbol_names_a_probe_but_another_probe_does_not_stand_in(clinic):
     assert len(clinic.predict(other_chip, "--rescale")) == 60
 
 
+def test_a_maf_gives_the_scores_of_the_mutation_matrix(clinic):
+    carriers = clinic.values.gt(clinic.values.quantile(0.7, axis=1), axis=0)
+    calls = [(gene, sample, "Missense_Mutation") for (gene, sample), has in carriers.stack().items() if has]
+    maf = pd.DataFrame(calls, columns=["Hugo_Symbol", "Tumor_Sample_Barcode", "Variant_Classification"])
+    maf.to_csv("all.maf", sep="\t", index=False)
+    maf.query("Tumor_Sample_Barcode == 'S7'").to_csv("one.maf", sep="\t", index=False)
+    clinic.train()
+    clinic.refuses("not trained on mutations", "all.maf")
+    clinic.values = carriers.astype(int).rename(lambda gene: f"{gene.lower()}_mut")
+    clinic.train()
+    assert [len(clinic.is_right(file, model="full")) for file in ("all.maf", "one.maf")] == [60, 1]
+
+
+def test_a_model_without_genes_needs_only_the_patients(clinic):
+    clinic.train()
+    ages = clinic.clinical[["age"]]
+    model = RiskModel(0).fit(clinic.values.T, ages["age"] + clinic.rng.normal(0, 9, 60) > 60, adjust=ages)
+    model.save("panel.json")
+    for table in (clinic.values, clinic.values.T):
+        scores = clinic.predict(table)["score"].astype(float)
+        np.testing.assert_allclose(scores, model.predict(clinic.values.T, adjust=ages), rtol=1e-9)
+
+
 def test_the_output_is_safe_and_never_an_input(clinic):
     clinic.train()
     Path("link.tsv").symlink_to("clinical.csv")

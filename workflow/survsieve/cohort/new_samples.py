@@ -101,7 +101,7 @@ def on_training_scale(
     present = np.array(
         [all(sources[probe] and uses[sources[probe][0]] == 1 for probe in own) for own in probes], bool
     )
-    if not present.any() and not found.lists_only_carriers:
+    if not present.any():
         return pd.DataFrame(np.nan, found.values.columns, list(features)), present
     raw = np.array(found.values.to_numpy(np.float64).T, order="C")
     scale.blank_missing_codes(raw)
@@ -114,7 +114,6 @@ def on_training_scale(
         if name in place:
             values[mostly_there & np.isnan(values[:, place[name]]), place[name]] = median
     values = gather(values, probes)[0]
-    present |= found.lists_only_carriers
     values[:, ~present] = np.nan
     result = pd.DataFrame(values, found.values.columns, list(features), copy=False)
     if present.all():  # else that is the first thing to say

@@ -1,4 +1,4 @@
-"""The sources of new patients' values that a cohort does not have: a table of any shape, and one STAR file."""
+"""New patients' values, read with the model at hand: a table of any shape, a MAF, a STAR file."""
 
 import re
 from collections.abc import Sequence
@@ -13,10 +13,11 @@ from survsieve.cohort.new_samples import find_genes
 from survsieve.cohort.sources.gdc import read_counts
 from survsieve.cohort.sources.one_table import OneTable
 from survsieve.cohort.sources.source import Measurements, Source
-from survsieve.cohort.sources.table import require_no_totals
+from survsieve.cohort.sources.table import Table, require_no_totals
 from survsieve.data.covariates import folded
 from survsieve.io.files import first_bytes
 from survsieve.io.tables.matrix import Matrix, read_matrix
+from survsieve.prediction.formula import Features
 
 GENOME_WIDE = 1000  # columns
 
@@ -65,6 +66,19 @@ class ModelsTable(OneTable):
         require_no_totals(values, self.files["expression"])
         ids, symbols, accessions, _ = read_labels(self._matrix.text)
         return Measurements(values.set_axis(ids), [], symbols, accessions)
+
+
+@dataclass
+class MafFile(Table):
+    """Its genes take the model's ids, such as tp53_mut: one that was not recognized would count as not mutated."""
+
+    features: Features
+
+    def read(self) -> Measurements:
+        found, own = super().read(), self.features
+        carriers = found.values.groupby(found.values.index.str.casefold()).max()
+        rows = carriers.reindex([name.casefold() for name in own.names], fill_value=0.0)
+        return Measurements(rows.set_axis(list(own.ids)), symbols=list(own.symbols))
 
 
 def is_star_file(file: str) -> bool:

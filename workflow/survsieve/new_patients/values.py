@@ -25,7 +25,7 @@ from survsieve.io.tables.mutations import maf_header_line
 from survsieve.new_patients.arrays import NewArrays
 from survsieve.new_patients.model_file import PreparationRecord
 from survsieve.new_patients.request import Request
-from survsieve.new_patients.tables import ModelsTable, StarFile, is_star_file
+from survsieve.new_patients.tables import MafFile, ModelsTable, StarFile, is_star_file
 from survsieve.prediction.formula import Formula
 from survsieve.prediction.patients import LEAST_TO_RESCALE
 
@@ -61,6 +61,10 @@ def open_source(request: Request, model: Formula, record: PreparationRecord) -> 
         if applies(file):
             return kind(settings, files)
     if maf_header_line(file) is not None:
+        if record.scale != "binary":
+            raise InputError(f"{file} lists mutations, and the model was not trained on mutations")
+        return MafFile(settings, files, model.features)
+    if not model.features.ids:  # no gene shows which side the samples are on, so the clinical ids must
         return Table(settings, files)
     wanted = inputs_of(model.preparation, model.features.ids, model.features.symbols)
     columns = [*(term.name for term in model.clinical), *model.strata_columns]
@@ -99,7 +103,7 @@ def own_scale_values(
     present &= 2 * np.isnan(values).sum(axis=0) <= len(values)
     values[:, ~present] = 0
     notes = found.notes[told:]
-    if not present.all() and not found.lists_only_carriers:
+    if not present.all():
         share = weights(model)[~present].sum()
         lack = f"{_lacks(model, present, found, file)}. They carry {share:.0%} of the model's weight"
         if share > MOST_TO_LACK:
