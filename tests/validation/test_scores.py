@@ -109,3 +109,23 @@ def test_noise_earns_most_of_its_stars(make_cohort):
     assert none["starred"] == 0 and everything["status"] == "too long to refit"
     assert genes["stars"].iloc[:2].tolist() == ["***", "***"]
     assert genes["also_selected_by"].iloc[1] == "b, all"
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_concordance_equals_a_count_of_every_pair(seed):
+    generator, n = np.random.default_rng(seed), (7, 64, 101)[seed % 3]
+    time, score, blocks, cause = (generator.integers(1, top, n) for top in (12, 6, 4, 4))
+    event, competing = cause == 1, (cause == 2) & (seed % 2 == 1)
+    start, weights = time - generator.integers(1, 12, n), generator.uniform(1, 1 + seed // 4, n)
+    own = time[:, None]
+    at_risk = ((own < time) | ((own == time) & ~event)) & (start < own)
+    pairs = at_risk * weights[:, None] + (competing & (time < own)) * weights
+    pairs *= (event * weights)[:, None] * (blocks[:, None] == blocks)
+    credit = pairs * (np.sign(score[:, None] - score) + 1) / 2
+    found = concordance(time * 1.0, event, score * 1.0, blocks, start * 1.0, competing, weights)
+    if not pairs.any():
+        assert np.isnan(found.value)
+        return
+    assert found.value == pytest.approx(credit.sum() / pairs.sum())
+    excess = credit - found.value * pairs
+    assert found.influence == pytest.approx((excess.sum(axis=0) + excess.sum(axis=1)) / pairs.sum())

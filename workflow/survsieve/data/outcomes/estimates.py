@@ -1,12 +1,12 @@
 """The headline score of each family, with what each sample contributes to its error."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from survsieve.data.arrays import Bools, Floats, Ints
 
-PAIRS_AT_ONCE = 2**18
 TIED = 1e-8  # scores this close count as equal
 
 
@@ -52,27 +52,57 @@ def concordance(
 
     An event is compared with those still at risk, and with those whom a competing event took before it (Wolbers).
     """
-    agreeing, comparable = np.zeros((2, len(time)))
-    for members in members_of(blocks):
-        others, censored, cases = time[members], ~event[members], members[event[members]]
-        step = max(PAIRS_AT_ONCE // len(members), 1)
-        for first in range(0, len(cases), step):
-            rows = cases[first : first + step]
-            own = time[rows, None]
-            pairs = (own < others) | ((own == others) & censored)
-            if start is not None:
-                pairs &= start[members] < own
-            taken = False if competing is None else competing[members] & (others < own)
-            if weights is None:
-                pairs |= taken
-            else:
-                pairs = weights[rows, None] * (pairs * weights[rows, None] + taken * weights[members])
-            lead = score[rows, None] - score[members]
-            credit = pairs * np.where(np.abs(lead) <= TIED, 0.5, lead > 0)
-            for totals, terms in ((agreeing, credit), (comparable, pairs)):
-                totals[rows] += terms.sum(axis=1)
-                totals[members] += terms.sum(axis=0)
-    return _ratio(agreeing, comparable, 2)
+    blocks, ones = np.unique(blocks, return_inverse=True)[1], np.ones(len(time))
+    cases = np.where(event, ones if weights is None else weights, 0.0)
+    exits = 2 * np.unique(time, return_inverse=True)[1] + ~event  # at one time, events come first
+    # Each kind of pair: case i and sample j with first[i] < second[j] weigh case_weight[i] * weight[j].
+    kinds: list[tuple[Any, Any, Floats, Floats]] = [(exits, exits, cases**2, ones)]
+    if start is not None:
+        kinds.append(
+            (time, np.nextafter(start, np.inf), -(cases**2), ones)
+        )  # less those who had not yet entered
+    if competing is not None:
+        kinds.append((-time, -time, cases, np.where(competing, ones if weights is None else weights, 0.0)))
+    totals = np.zeros((2, len(time)))
+    for first, second, case_weight, weight in kinds:
+        totals += case_weight * _beyond(first, second, score, weight, blocks)
+        totals += weight * _beyond(-second, -first, -score, case_weight, blocks)
+    return _ratio(totals[0], totals[1], 2)
+
+
+def _beyond(limit: Floats, key: Floats, score: Floats, weight: Floats, blocks: Ints) -> Floats:
+    """For each sample, among its block's samples with a key above its limit: the weight that it outscores, and all.
+
+    Sorted by key, those samples are a prefix. That splits into runs of 1, 2, 4, ... samples, as in a Fenwick tree, and
+    each run is sorted by score, so the time is n log^2 n.
+    """
+    n, keys, scores = len(key), np.sort(key), np.sort(score)
+    place, end = (blocks * (n + 1) - np.searchsorted(keys, values, "right") for values in (key, limit))
+    order = np.argsort(place)
+    prefix = np.searchsorted(place[order], end)
+    floor = (blocks.max() - blocks) * (n + 1)  # earlier blocks rank above every score, and so never count
+    bounds = [
+        np.searchsorted(scores, score - TIED),
+        np.searchsorted(scores, score + TIED, "right"),
+        np.full(n, n),
+    ]
+    rank, below, span = (
+        (floor + np.searchsorted(scores, score))[order],
+        floor + np.array(bounds),
+        floor.max() + n + 1,
+    )
+    sums = np.zeros((3, n))
+    for level in range(n.bit_length()):
+        ranked = (np.arange(n) >> level) * span + rank
+        by_rank = np.argsort(ranked)
+        running = np.concatenate([[0.0], np.cumsum(weight[order[by_rank]])])
+        asking = np.flatnonzero(prefix >> level & 1)
+        run = (prefix[asking] >> level) - 1
+        sums[:, asking] += (
+            running[np.searchsorted(ranked[by_rank], run * span + below[:, asking])] - running[run << level]
+        )
+    lower, lower_or_tied, everyone = sums
+    return np.array([(lower + lower_or_tied) / 2, everyone])
 
 
 def explained(y: Floats, expected: Floats, baseline: Floats) -> Estimate:
