@@ -62,6 +62,9 @@ def begin_run(jobs, running):
             )
         )
         built_from = [CONFIG.seed, cohort.as_json(), methods_json(methods_of(cohort).values()), data]
+        built_from += [
+            [own.as_json(), users_stamp(own.files.values())] for own in map(COHORTS.get, cohort.pool)
+        ]
         built_from.append(cohort.geo and placed_by_hand("resources/geo", f"{cohort.geo}[-_]*", "GPL*"))
         if moved := set_aside(Path("results"), name, json.dumps(built_from), current):
             logger.info(

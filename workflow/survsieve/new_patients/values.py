@@ -74,6 +74,10 @@ def open_source(request: Request, model: Formula, record: PreparationRecord) -> 
 def frozen_values(model: Formula, source: Source, found: Measurements, file: str) -> pd.DataFrame:
     """Patients x features. Nothing is estimated from the new patients."""
     own, platform = model.features, model.preparation.get("platform")
+    if model.preparation.get("scale") == "standardized":
+        raise InputError(
+            f"this model is from a pool, so it takes values standardized within their cohort. {ADVICE}"
+        )
     if _is_another_platform(model, source) and source.series:
         raise InputError(f"{file} is from {source.series.platform}, and the model from {platform}. {ADVICE}")
     # A model that was fitted from Python has no landmarks but its own features.

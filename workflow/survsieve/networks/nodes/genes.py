@@ -48,8 +48,9 @@ def _genes(
     """Their columns, and words for where they come from."""
     if keys.genes:
         return _named(cohort, keys.genes), "the listed genes"
-    for picks, origin in _lists(lists, associations):
-        if picks:
+    known = set(cohort.data.feature_names.tolist())  # a pool also tests genes that only some studies have
+    for found, origin in _lists(lists, associations):
+        if picks := [name for name in found if name in known]:
             part = (
                 f"the first {keys.max_genes} of the {len(picks):,}" if len(picks) > keys.max_genes else "the"
             )

@@ -130,6 +130,8 @@ def _validation(
         elif rerun.external:
             text = f"in the external cohort {rerun.external}, with features matched by id or symbol and "
             text += "rescaled to their training spread"
+        elif rerun.kind == "studies":
+            text = "by leaving out one study at a time, with selection, tuning and fitting on the others"
         else:
             text = (
                 f"by {first['folds']:.0f}-fold nested cross-validation, with selection, tuning and fitting "
@@ -148,7 +150,9 @@ def _validation(
     if clinical := ", ".join([*keys.clinical_model, *["the adjusters"] * bool(data.adjusters)]):
         sentences.append(f"The gain over a clinical model ({clinical}) was paired, on complete cases.")
     widened = ", with the variance doubled in cross-validation for the dependence between folds"
-    sentences.append(f"Intervals (95%) use the infinitesimal jackknife{widened * bool(keys.nested_folds)}.")
+    sentences.append(
+        f"Intervals (95%) use the infinitesimal jackknife{widened * bool(keys.nested_folds or keys.pool)}."
+    )
     return sentences
 
 

@@ -71,11 +71,6 @@ def add_models(section: Section, panel: Formula, schemes: Mapping[str, Rerun], t
         _add_scheme(section, panel, name, rerun, own, lead=position == 0)
     _add_formula(section, panel)
     section.methods(_methods(panel, bool(schemes)), **REFERENCES)
-    if "studies" in schemes:
-        section.methods(
-            "In validation the folds were the studies: each was predicted by models of the others alone, and the "
-            "variance of a score was doubled for the dependence between folds."
-        )
 
 
 def _answer(panel: Formula, rerun: Rerun, scores: pd.DataFrame) -> str:
