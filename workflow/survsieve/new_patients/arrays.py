@@ -8,7 +8,7 @@ import pandas as pd
 
 from survsieve.cohort.sources.source import Measurements, Source
 from survsieve.errors import InputError
-from survsieve.io.affymetrix.cdf import Layout, read_cdf
+from survsieve.io.affymetrix.cdf import read_cdf
 from survsieve.io.affymetrix.cel_files import CelFile, CelOpener, find_cel_files
 from survsieve.io.affymetrix.cel_names import sample_name
 from survsieve.microarray.frma import GNUSE_QUANTILES, Frma
@@ -80,19 +80,13 @@ class NewArrays(Source):
                 "CEL files need frozen vectors: give --vectors, such as the arrays/vectors.npz of the model's cohort"
                 + ", or --cdf alone for RMA" * request.rescale
             )
-        layout = self._layout(file, own_chip=not (request.rescale and request.vectors))
+        layout = read_cdf(request.cdf) if request.cdf else layout_in(file)
         vectors = read_vectors(file, layout)
         if vectors.digest != digest and not request.rescale:
             raise InputError(
                 f"{file} holds other frozen vectors than the model was trained with. Give the arrays/vectors.npz of "
                 "its cohort as --vectors; or, for a cohort of new arrays, add --rescale"
             )
+        if trained and vectors.digest == digest:  # then it is the training chip, whatever the CDF's name
+            layout = replace(layout, chips=trained.chips, columns=trained.columns, rows=trained.rows)
         return Frma(layout, vectors)
-
-    def _layout(self, vectors: str | Path, own_chip: bool) -> Layout:
-        layout = read_cdf(self.request.cdf) if self.request.cdf else layout_in(vectors)
-        if not (own_chip and (trained := self.trained)):
-            return layout
-        if self.request.cdf:  # the vectors must fit it, and their digest the model
-            return replace(layout, chips=trained.chips)
-        return replace(layout, chips=trained.chips, columns=trained.columns, rows=trained.rows)
