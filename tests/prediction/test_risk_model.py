@@ -178,3 +178,17 @@ def test_misuse_is_refused(call, message):
     X, y, others = study()
     with pytest.raises(InputError, match=message):
         call(RiskModel(5).fit(X, y, others["adjust"]), X, y, others["adjust"])
+
+
+@pytest.mark.parametrize("fitted", [int, float, bool])
+@pytest.mark.parametrize("scored", [int, float, bool])
+def test_the_case_is_kept_however_y_spells_it(fitted, scored):
+    X = np.random.default_rng(0).normal(size=(60, 3))
+    model = RiskModel(case=0).fit(X, (X[:, 0] > 0).astype(fitted))
+    assert model.coef_[0] < 0 and model.score(X, (X[:, 0] > 0).astype(scored)) > 0.9
+
+
+def test_one_number_is_no_adjuster():
+    X = np.random.default_rng(0).normal(size=(60, 3))
+    with pytest.raises(InputError, match="a row for each of the 1 samples"):
+        RiskModel().fit(X, X[:, 0], adjust=X[:, 1]).predict(X[:1], adjust=60)

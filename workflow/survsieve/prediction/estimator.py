@@ -14,6 +14,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from survsieve.data import Floats, make_dataset
 from survsieve.data.arrays import finite_matrix, require_unmasked
+from survsieve.data.covariates import folded
 from survsieve.data.outcomes.families import family_of
 from survsieve.errors import InputError
 from survsieve.prediction.fit import Trainer, describe_strata
@@ -135,11 +136,7 @@ class RiskModel(BaseEstimator):
     ) -> float:
         """Harrell's C or the AUC, within strata; for a continuous y, R squared."""
         made, model = self._predict(X, adjust, strata, None), self.formula_
-        case = (
-            next((label for label in np.unique(y).tolist() if str(label) == model.case), None)
-            if model.case
-            else None
-        )
+        case = _label_of(model.case, y) if model.case else None
         scores = pd.DataFrame(made.score, X.index if hasattr(X, "columns") else None)
         data = make_dataset(
             scores if hasattr(X, "columns") else scores.to_numpy(),
@@ -205,11 +202,21 @@ class RiskModel(BaseEstimator):
         return tags
 
 
+def _label_of(case: str, y: Any) -> Any:
+    """The model's case as y spells it: 0, 0.0 and False are one class."""
+
+    def plain(label: Any) -> str:
+        return {"false": "0", "true": "1"}.get(text := folded(str(label)), text)
+
+    alike = [label for label in pd.unique(np.ravel(y)).tolist() if plain(label) == plain(case)]
+    return min(alike, key=lambda label: str(label) != case, default=None)
+
+
 def _table(values: Any, what: str, names: Sequence[str], in_order: bool, X: Any, n: int) -> pd.DataFrame:
     """Per-sample values, under the names that fitting saw."""
     if values is None:
         return pd.DataFrame(index=range(n))
-    if isinstance(values, str) or len(table := pd.DataFrame(values)) != n:
+    if np.isscalar(values) or len(table := pd.DataFrame(values)) != n:
         raise InputError(f"{what} takes a row for each of the {n} samples of X")
     labelled = hasattr(values, "iloc") and hasattr(X, "iloc")
     if labelled and not table.index.equals(X.index) and table.index.isin(X.index).any():
