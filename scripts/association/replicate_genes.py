@@ -14,6 +14,6 @@ with logged(snakemake.log[0]):
     else:
         splits = internal_splits(cohort, rerun, snakemake.params.seed, ())
     table = replicate_genes(
-        splits.data, splits.folds[0], splits.measured, cohort.symbols, snakemake.params.fdr
+        splits.data, splits.folds[0], splits.measured, cohort.symbols, snakemake.params.fdr, splits.refusal
     )
     write_table(snakemake.output.table, table)

@@ -9,7 +9,7 @@ from survsieve.report.section import Section
 from survsieve.report.sections.signals.gene_sets import add_gene_sets
 from survsieve.report.sections.signals.signals import Found, add_replication, add_signals
 
-TEXT = ["lead_genes", "gene_sets", "feature", "symbol", "gene", "set", "direction"]
+TEXT = ["lead_genes", "gene_sets", "feature", "symbol", "gene", "set", "direction", "note"]
 
 with logged(snakemake.log[0]):
     files, params = snakemake.input, snakemake.params

@@ -16,6 +16,8 @@ with logged(snakemake.log[0]):
         splits = internal_splits(cohort, rerun, seed, ())
     del cohort
     scores = read_table(snakemake.input.scores, ["sample"]).drop(columns="sample").to_numpy(float)
-    tables = replicate_signals(splits.data, splits.folds[0], splits.measured, names, scores, alpha, seed)
+    tables = replicate_signals(
+        splits.data, splits.folds[0], splits.measured, names, scores, alpha, seed, splits.refusal
+    )
     for name, table in tables.items():
         write_table(snakemake.output[name], table)

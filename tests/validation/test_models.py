@@ -6,10 +6,16 @@ import pandas as pd
 import pytest
 from sksurv.metrics import integrated_brier_score
 
-from survsieve.config.evidence import EvidenceKeys
+from survsieve.association.genes.replication import replicate_genes
+from survsieve.association.genes.store import Setting, read_genes
+from survsieve.association.signals.replication import replicate_signals
+from survsieve.config.evidence import EvidenceKeys, Rerun
 from survsieve.data import survival_array
+from survsieve.io.tsv import write_table
 from survsieve.report.section import Section
+from survsieve.report.sections.genes import associations
 from survsieve.report.sections.models import add_models
+from survsieve.report.sections.signals import signals
 from survsieve.validation.cohort_models import final_models, validate_models
 from survsieve.validation.models import ModelAssessor
 from survsieve.validation.reruns import noise_data
@@ -67,3 +73,20 @@ def test_another_scale_changes_no_score_and_absent_genes_leave_none(make_cohort)
     lacking = replace(other, data=other.data.keep(np.arange(20, 30)), symbols=other.symbols[20:])
     status = validated(own, lacking)[1]["scores"].set_index("model")["status"]
     assert "only 10 of the model's 30 features" in status["full"] and status["clinical"] == "ok"
+
+
+@pytest.mark.parametrize("family", ["cox", "binomial", "gaussian"])
+def test_the_genes_and_signals_say_why_a_cohort_was_refused(make_cohort, family, tmp_path):
+    cohort, rerun = make_cohort(family=family, effect=2), Rerun(kind="external", external="b")
+    splits, section = external_splits(cohort, cohort, ()), Section(tmp_path, "")
+    shared = splits.data, splits.folds[0], splits.measured, cohort.names
+    write_table(tmp_path / "genes.tsv", replicate_genes(*shared, 0.1, splits.refusal))
+    genes = read_genes(tmp_path / "genes.tsv")
+    associations.add_replication(section, "external-b", rerun, genes, Setting.of(cohort))
+    tables = replicate_signals(*shared, np.empty((160, 0)), 0.1, 1, splits.refusal)
+    signals.add_replication(section, None, rerun, **tables)
+    section.save()
+    blocks = json.loads((tmp_path / "section.json").read_text())["blocks"]
+    texts = [block["text"] for block in blocks if block["kind"] != "heading"]
+    assert len(texts) == 2 and all("are from patients of the training cohort" in text for text in texts)
+    assert genes["same_sign"].isna().all() and genes["test_p_value"].isna().all()

@@ -18,11 +18,12 @@ def replicate_signals(
     cohort_scores: Floats,
     alpha: float,
     seed: int,
+    refusal: str = "",
 ) -> dict[str, pd.DataFrame]:
     """Search the training samples, and estimate each signal's effect in the test samples.
 
     `cohort_scores` are the whole cohort's signals in the first rows of `data`. They serve only to say which of them
-    a signal resembles.
+    a signal resembles. `refusal`, the cause if nothing can be tested, becomes the `note`.
     """
     train = data.take(split[0])
     found = find_signals(train, alpha, seed, estimate=False)
@@ -37,7 +38,7 @@ def replicate_signals(
         **effects(test, scores),
     )
     table["same_sign"] = (table["effect"] > 0).astype("boolean").mask(table["effect"].isna())
-    table["samples"] = test.n
+    table = table.assign(samples=0 if refusal else test.n, note=refusal)
     halves = np.array([2 * upper_half(score, test.strata) - 1 for score in scores.T], int)
     return {"signals": table, "curves": curves_of(test, halves.reshape(len(found), test.n).T)}
 

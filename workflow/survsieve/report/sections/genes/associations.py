@@ -181,7 +181,10 @@ def add_replication(
     section.heading(f"The top genes in {where}")
     known = table[table["same_sign"].notna()]
     if known.empty:
-        section.text("None of the top genes could be tested there.")
+        causes = "".join(
+            f": {note}" for note in table["test_note"].head(1) if note not in ("", UNTESTED, SEPARATES)
+        )
+        section.text(f"None of the top genes could be tested there{causes}.")
         return
     found = known[known["found"]]
     judged = found if len(found) else known

@@ -159,6 +159,10 @@ def add_replication(
             section.text(f"Without {place} no signal is found, so there is none to test there.")
         return
     section.heading(f"The signals in {place}")
+    if refusal := signals["note"].iloc[0]:
+        section.answer("signals", f"They could not be tested in {place}.")
+        section.text(f"No signal could be tested there: {refusal}.")
+        return
     tested = signals[signals["effect"].notna()]
     text = (
         f"In {place}, {(tested['effect'] > 0).sum()} of {counted(len(tested), 'signal', 'signals')}"
