@@ -11,6 +11,7 @@ from survsieve.association.genes.profile import find_gene, profile, top_curves
 from survsieve.association.genes.replication import replicate_genes
 from survsieve.association.genes.scan import gene_effects, scan
 from survsieve.association.genes.store import Setting, read_genes
+from survsieve.association.null import LEAST_DRAWS
 from survsieve.cohort.store import PreparedCohort
 from survsieve.config.evidence import Rerun
 from survsieve.data import make_dataset
@@ -183,3 +184,12 @@ def test_a_period_is_the_model_on_that_part_of_the_follow_up():
         event=table["event"] * (table["time"] <= middle["end"]), time=table["time"].clip(upper=middle["end"])
     )
     assert middle["effect"] == pytest.approx(gene_effects(dataset(cut, "efron"))["effect"][3])
+
+
+def test_the_smallest_permutation_p_value_is_evidence_at_any_level(section):
+    cohort = cohort_of("gaussian")
+    associations.add_answers(
+        section, gene_effects(cohort.data), Setting.of(cohort), 1 / LEAST_DRAWS, 1e-4, 0.1
+    )
+    any_signal, genes = (answer["text"] for answer in saved(section)["answers"])
+    assert any_signal.startswith("Yes") and "caution" not in genes

@@ -25,6 +25,7 @@ from survsieve.report.sections.genes.words import (
 )
 
 TOP, NAMED = 15, 3
+LEAST_P = 0.005  # the scan may draw only 200 permutations, so a stricter level could never be met
 REFERENCES = {
     "saddlepoint": "Skovgaard IM (1987). Saddlepoint expansions for conditional distributions. J Appl Probab "
     "24:875-887.",
@@ -40,7 +41,7 @@ def add_answers(
 ) -> None:
     found = table[table["q_value"] <= fdr].sort_values("p_value", kind="stable")
     about, test = outcome_words(setting) + given(setting), f"(permutation P = {p_text(p_value)})"
-    if p_value <= alpha:
+    if any_signal := p_value <= max(alpha, LEAST_P):
         verdict = "Yes" if p_value <= 0.05 else "Possibly"
         section.answer("any", f"{verdict}: taken together, the genes go with {about} {test}.")
     else:
@@ -50,17 +51,13 @@ def add_answers(
             f"{setting.labels.information}, weak effects can be missed.",
         )
     if found.empty:
-        shared = " The evidence is spread over many genes." if p_value <= alpha else ""
+        shared = " The evidence may be spread over several." * (any_signal and len(table) > 1)
         section.answer(
             "genes",
             f"No single gene of the {len(table):,} stands out at a false discovery rate of {_percent(fdr)}.{shared}",
         )
         return
-    doubt = (
-        " The test of all genes together found nothing, so treat this with caution."
-        if p_value > alpha
-        else ""
-    )
+    doubt = " The test of all genes together found nothing, so treat this with caution." * (not any_signal)
     section.answer(
         "genes",
         f"{len(found):,} of {len(table):,} genes, at a false discovery rate of {_percent(fdr)}. "
@@ -189,11 +186,9 @@ def add_replication(
     found = known[known["found"]]
     judged = found if len(found) else known
     kept = judged["same_sign"].astype(bool)
-    which = (
-        "found" if len(found) else "with the smallest P-values (none was found at the false discovery rate)"
-    )
+    which = "that stood out" if len(found) else "that came closest to standing out"
     summary = (
-        f"Of the {counted(len(judged), 'gene', 'genes')} {which} in {table['samples'].iloc[0]:,} other patients, "
+        f"Of the {counted(len(judged), 'gene', 'genes')} {which} in {table['samples'].iloc[0]:,} other patients and could be tested, "
         f"{kept.sum():,} ({kept.mean():.0%}) kept their direction in the {table['test_samples'].iloc[0]:,} "
         f"{where if holdout else f'patients of {where}'}"
     )

@@ -78,9 +78,13 @@ def _verdict(genes: pd.DataFrame, signals: pd.DataFrame, column: str, fdr: float
         names = joined(display_names(found.nsmallest(3, "p_value")).tolist())
         if len(found):
             parts.append(f"{counted(len(found), kind, kind + 's')} ({'led by ' * (len(found) > 3)}{names})")
-    which = joined(parts) or ("no gene or signal" if len(signals) else "no gene")
+    which = (
+        f"{joined(parts)} differs"
+        if parts
+        else f"no gene{' or signal' * bool(len(signals))} can be shown to differ"
+    )
     return (
-        f"At a false discovery rate of {100 * fdr:.3g}%, the effect of {which} differs between the treatment arms "
+        f"At a false discovery rate of {100 * fdr:.3g}%, the effect of {which} between the treatment arms "
         f"({column})."
     )
 

@@ -45,6 +45,8 @@ def add_signals(section: Section, found: Found) -> None:
         text = (
             f"None can be told from chance: the test of all genes together gives P = {p_text(found.p_value)}, and a "
             f"signal needs {found.alpha:g} or less."
+            if found.p_value > found.alpha
+            else f"None could be singled out, though the test of all genes together gives P = {p_text(found.p_value)}."
         )
         section.answer("signals", text)
         section.text(text)
@@ -116,7 +118,7 @@ def _answer(found: Found) -> str:
         return text
     weak = signals["signal"][~_clear(signals)].astype(str).tolist()
     if len(weak) == len(signals):
-        return f"{text} {'It does not' if len(weak) == 1 else 'None of them can be shown to'} hold in cross-validation."
+        return f"{text} Cross-validation does not confirm {'it' if len(weak) == 1 else 'any of them'}."
     if weak:
         return f"{text} Cross-validation does not confirm signal{'s' * (len(weak) > 1)} {joined(weak)}."
     return f"{text} {'It holds' if len(signals) == 1 else 'Each holds'} in cross-validation."
