@@ -90,3 +90,22 @@ def test_the_genes_and_signals_say_why_a_cohort_was_refused(make_cohort, family,
     texts = [block["text"] for block in blocks if block["kind"] != "heading"]
     assert len(texts) == 2 and all("are from patients of the training cohort" in text for text in texts)
     assert genes["same_sign"].isna().all() and genes["test_p_value"].isna().all()
+
+
+@pytest.mark.parametrize(("low", "warned"), [(0.2, False), (0.45, True)])
+def test_the_answer_names_missing_genes_and_only_a_clear_gap_in_risk(
+    make_cohort, low, warned, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("matplotlib.figure.Figure.savefig", lambda *_, **__: None)
+    cohort, other = make_cohort(), make_cohort(seed=1)
+    keys, tables = validated(
+        cohort, replace(other, data=other.data.keep(np.arange(1, 30)), symbols=other.symbols[1:])
+    )
+    tables["horizons"] = tables["horizons"].assign(
+        predicted=0.3, observed=0.5, observed_low=low, observed_high=0.8
+    )
+    panel = final_models(cohort, keys, ["site"], tables["scores"], 1)[0]["panel"]
+    add_models(section := Section(tmp_path, ""), panel, keys.validations, tables)
+    section.save()
+    answer = json.loads((tmp_path / "section.json").read_text())["answers"][0]["text"]
+    assert "(1 not measured there)" in answer and ("risks do not hold" in answer) == warned

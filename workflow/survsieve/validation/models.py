@@ -137,7 +137,9 @@ class ModelAssessor(Scorer):
             risk = made[column].to_numpy()
             row = outcome.scores_at(made["score"].to_numpy(), risk, self.blocks(made), data.strata, time)
             row["brier"] = outcome.prediction_error(risk, data.strata, time)
-            rows.append(row | {"predicted": risk.mean(), "observed": outcome.observed(time)[0]})
+            row["predicted"] = risk.mean()
+            row["observed"], row["observed_low"], row["observed_high"] = outcome.observed(time)
+            rows.append(row)
             groups.append(calibration(outcome, risk, time).assign(horizon=time))
         return {"horizons": pd.DataFrame(rows), "calibration": pd.concat(groups)}
 

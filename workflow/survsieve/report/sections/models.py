@@ -85,6 +85,8 @@ def _answer(panel: Formula, rerun: Rerun, scores: pd.DataFrame) -> str:
         return f"{where} there is no score: {scores.loc['panel', 'status']}."
     first: Any = scores.loc[scored[0]]
     subject = f"the panel of {len(panel.features.ids)} features" if scored[0] == "panel" else "the full model"
+    if lacking := first["genes_not_measured"]:
+        subject += f" ({lacking:,.0f} not measured there)"
     text = (
         f"{where}, {subject}{' with the clinical variables' * bool(panel.clinical)} reaches {labels.headline_name} "
         f"{first[key]:.2f} (95% interval {first[f'{key}_low']:.2f} to {first[f'{key}_high']:.2f}; "
@@ -109,9 +111,19 @@ def _answer(panel: Formula, rerun: Rerun, scores: pd.DataFrame) -> str:
 def _level(horizons: pd.DataFrame) -> str:
     """A model can rank patients well and still be wrong about all their risks."""
     horizons = horizons[horizons["model"] != "clinical"]
-    if horizons.empty or not abs((last := horizons.iloc[-1])["predicted"] - last["observed"]) > RISKS_OFF:
+    if horizons.empty:
         return ""
-    return f" Its absolute risks do not hold: {last['predicted']:.0%} on average, against {last['observed']:.0%} seen."
+    last = horizons.iloc[-1]
+    predicted, observed = last["predicted"], last["observed"]
+    if (
+        last["observed_low"] <= predicted <= last["observed_high"]
+        or not abs(predicted - observed) > RISKS_OFF
+    ):
+        return ""
+    return (
+        f" The {NAMES[last['model']]}'s absolute risks do not hold: {predicted:.0%} on average, against "
+        f"{observed:.0%} seen."
+    )
 
 
 def _range(studies: pd.DataFrame, panel: Formula) -> str:
@@ -181,7 +193,7 @@ def _add_scheme(section: Section, panel: Formula, name: str, rerun: Rerun, own: 
         * bool(labels.events),
     )
     if len(horizons := own["horizons"]):
-        shown = horizons.drop(columns="scheme").assign(
+        shown = horizons.drop(columns=["scheme", "observed_low", "observed_high"]).assign(
             model=horizons["model"].map(names),
             horizon=[with_unit(time, unit) for time in horizons["horizon"]],
         )
@@ -256,7 +268,7 @@ def _add_formula(section: Section, panel: Formula) -> None:
     )
     section.table(*_baseline_table(panel))
     variables, outcomes = nomogram(panel)
-    if variables:
+    if outcomes:
         caption = "Nomogram of the panel. Add each variable's points from the top scale, and read down from the total."
         caption += " With competing events the risk needs a second score: use the model's file." * bool(
             panel.competing

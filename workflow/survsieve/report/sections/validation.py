@@ -69,7 +69,7 @@ def add_validation(
         return
     key, label = labels.headline, labels.headline_name
     # Without clinical columns or adjusters the comparison is with chance, which the headline score already is.
-    compared = bool(clinical_model) or bool((scores["clinical"] != labels.chance).any())
+    compared = bool(clinical_model) or bool(scores["adjusters"].any())
     # The first method, and the first with any genes. Quoting the best would be a selection of its own.
     listed = 2 * scores["empty_lists"] < scores["folds"]
     for position in sorted({0, int(listed.to_numpy().argmax())}):
