@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from pool_examples import pooled, studies
-from survsieve.association.genes.fitting.tails import q_values
+from survsieve.association.columns import q_values
 from survsieve.association.genes.random_effects import random_effects
 from survsieve.association.genes.studies import scan_pool
 

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from survsieve.association.genes.scan import fit_genes, interval_columns, table_columns
+from survsieve.association.columns import interval_columns
+from survsieve.association.genes.scan import fit_genes, table_columns
 from survsieve.association.genes.store import ARMS
 from survsieve.cohort.clinical import counted, find_column
 from survsieve.cohort.store import PreparedCohort

@@ -8,16 +8,15 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.special import erfc, ndtri_exp
 
+from survsieve.association.columns import interval_columns, q_values
 from survsieve.association.genes.fitting.fits import GeneFits
 from survsieve.association.genes.fitting.least_squares import fit_least_squares
 from survsieve.association.genes.fitting.newton import fit_likelihoods
 from survsieve.association.genes.fitting.shapes import Shapes
-from survsieve.association.genes.fitting.tails import q_values
 from survsieve.association.genes.shrinkage import shrink
-from survsieve.association.genes.store import PER_LEVEL, PER_SD, SEPARATES, UNTESTED, estimate_name
+from survsieve.association.genes.store import PER_LEVEL, PER_SD, SEPARATES, UNTESTED
 from survsieve.association.null import NullModel
-from survsieve.data import Bools, Dataset, Floats
-from survsieve.data.outcomes.outcome import Z95, Labels
+from survsieve.data import Bools, Dataset
 from survsieve.models.linalg.threads import one_thread
 from survsieve.seeds import stream
 
@@ -78,13 +77,6 @@ def table_columns(
     if data.outcome.timed and not fits.arm_effect.size:
         columns["ph_p_value"] = erfc(np.sqrt(fits.hazards_chi2 / 2))
     return columns | {"note": _words(["", SEPARATES, UNTESTED], np.where(tested, np.isnan(effect), 2))}
-
-
-def interval_columns(labels: Labels, effect: Floats, se: Floats, prefix: str = "") -> dict[str, Floats]:
-    name = prefix + estimate_name(labels)
-    ends = {name: effect, f"{name}_low": effect - Z95 * se, f"{name}_high": effect + Z95 * se}
-    with np.errstate(over="ignore"):
-        return {column: np.exp(values) if labels.ratio else values for column, values in ends.items()}
 
 
 def _words(words: list[str], codes: Any) -> Any:

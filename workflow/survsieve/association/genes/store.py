@@ -61,11 +61,6 @@ class Setting:
         return FAMILIES[self.family].timed
 
 
-def estimate_name(labels: Labels) -> str:
-    """The column that readers are shown; its 95% interval is in that name's `_low` and `_high`."""
-    return labels.ratio or "effect"
-
-
 def read_genes(file: str | Path) -> pd.DataFrame:
     return read_table(file, ["feature", "symbol", "note", "test_note"])
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from survsieve.association.genes.fitting.tails import q_values
+from survsieve.association.columns import interval_columns, q_values
 from survsieve.association.genes.random_effects import random_effects
-from survsieve.association.genes.scan import Scan, fit_genes, gene_effects, interval_columns, scan
+from survsieve.association.genes.scan import Scan, fit_genes, gene_effects, scan
 from survsieve.association.genes.shrinkage import own_share
 from survsieve.association.genes.store import PER_SD, UNTESTED
 from survsieve.cohort.store import PartialFeatures, PreparedCohort

@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 from scipy.special import chdtrc, ndtr, ndtri
 
+from survsieve.association.columns import q_values
 from survsieve.association.null import NullModel, Scores
 from survsieve.association.sets.matching import LEAST_GENES, MatchedSets
 from survsieve.data import Dataset, Floats, Ints
 from survsieve.models.linalg.threads import one_thread
-from survsieve.selection.q_values import step_up
 
 LEAD_GENES = 5
 ONE_SIDED = 0.75  # the share of the sum of z^2 on one side, from which a set has a direction
@@ -52,7 +52,7 @@ def associate_sets(data: Dataset, sets: MatchedSets) -> pd.DataFrame:
     ]
     table = pd.DataFrame(rows, columns=columns).sort_values("p_value", kind="stable", ignore_index=True)
     tested = table["p_value"].dropna()
-    table.insert(2, "q_value", pd.Series(step_up(tested.to_numpy() * len(tested)), dtype=float))
+    table.insert(2, "q_value", pd.Series(q_values(tested.to_numpy()), dtype=float))
     return table
 
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import ndtr
 
+from survsieve.association.columns import interval_columns
 from survsieve.association.signals.groups import Groups
 from survsieve.association.signals.search import Search
 from survsieve.data import Bools, Dataset, Floats, Ints
 from survsieve.data.adjustment import stratum_means
-from survsieve.data.outcomes.outcome import Z95
 from survsieve.models.refit import Refitter
 from survsieve.seeds import stream
 from survsieve.selection.resampling import assign_folds
@@ -91,10 +91,4 @@ def effects(data: Dataset, scores: Floats) -> dict[str, Floats]:
         "se": se,
         "effect_p_value": 2 * ndtr(-np.abs(effect) / np.maximum(se, 1e-300)),
     }
-    if ratio := data.outcome.labels.ratio:
-        with np.errstate(over="ignore"):
-            columns[ratio] = np.exp(effect)
-            columns |= {f"{ratio}_low": np.exp(effect - Z95 * se), f"{ratio}_high": np.exp(effect + Z95 * se)}
-    else:
-        columns |= {"effect_low": effect - Z95 * se, "effect_high": effect + Z95 * se}
-    return columns
+    return columns | interval_columns(data.outcome.labels, effect, se)

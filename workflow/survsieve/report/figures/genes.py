@@ -9,7 +9,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter, StrMethodFormatter
 
-from survsieve.association.genes.store import PER_LEVEL, display_names, estimate_name
+from survsieve.association.columns import estimate_name
+from survsieve.association.genes.store import PER_LEVEL, display_names
 from survsieve.data.outcomes.outcome import Labels
 from survsieve.report.figures.style import panels
 from survsieve.report.figures.validation import GROUP_COLOURS, REFERENCE

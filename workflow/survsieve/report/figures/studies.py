@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from survsieve.association.genes.store import estimate_name
+from survsieve.association.columns import estimate_name
 from survsieve.data.outcomes.outcome import Labels
 from survsieve.report.figures.genes import draw_forest, estimate_words, short_names, unit_words
 from survsieve.report.figures.style import panels

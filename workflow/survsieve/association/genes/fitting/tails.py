@@ -35,10 +35,3 @@ def likelihood_log_p(ratio: Floats, effect: Floats, se: Floats, nuisance: Floats
     wald = size / se * exprel(-size * grain) * np.sqrt(nuisance)
     deviate = np.where(root > CENTRE, root + np.log(wald / root) / root, root)
     return np.fmin(np.fmin(log_ndtr(-deviate), -(root**2) / 2) + math.log(2), 0)
-
-
-def q_values(p_values: Floats) -> Floats:
-    """Benjamini and Hochberg's. scipy.stats has them too, but takes longer to load than a scan to run."""
-    order, q = np.argsort(-p_values), np.empty(len(p_values))
-    q[order] = np.minimum.accumulate(p_values[order] * len(order) / np.arange(len(order), 0, -1))
-    return q

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from survsieve.association.genes.store import Setting, estimate_name
+from survsieve.association.columns import estimate_name
+from survsieve.association.genes.store import Setting
 from survsieve.data.outcomes.outcome import Labels
 from survsieve.report.section import number
 
