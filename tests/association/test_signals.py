@@ -11,9 +11,10 @@ from survsieve.association.null import global_p_value
 from survsieve.association.signals.api import signals
 from survsieve.association.signals.find import find_signals
 from survsieve.association.signals.groups import LEVELS, Group, Groups
-from survsieve.association.signals.out_of_sample import cross_fit, upper_half
+from survsieve.association.signals.out_of_sample import cross_fit
 from survsieve.association.signals.replication import replicate_signals
 from survsieve.association.signals.search import Search
+from survsieve.association.within_strata import upper_half
 from survsieve.data import make_dataset, survival_array
 
 

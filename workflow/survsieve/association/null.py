@@ -11,6 +11,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from survsieve.data import Dataset, Floats, Ints
+from survsieve.data.outcomes.estimates import members_of
 from survsieve.models.linalg.threads import one_thread
 from survsieve.models.refit import Refitter, newton
 from survsieve.seeds import stream
@@ -68,9 +69,7 @@ class NullModel:
     def permuted(self, count: int, generator: np.random.Generator) -> Floats:
         """n x count stand-ins for `observed`, in which no feature has any effect."""
         errors = np.empty((count, len(self._errors)), np.float32)
-        for rows in np.split(
-            np.argsort(self.blocks, kind="stable"), np.cumsum(np.bincount(self.blocks))[:-1]
-        ):
+        for rows in members_of(self.blocks):
             errors[:, rows] = generator.permuted(np.tile(self._errors[rows], (count, 1)), axis=1)
         return self._studentize(np.ascontiguousarray(errors.T))
 
@@ -142,10 +141,10 @@ class Scores:
         return count / evidence.shape[1]
 
 
-def global_p_value(data: Dataset, seed: int) -> float:
+def global_p_value(data: Dataset, seed: int, least_draws: int = LEAST_DRAWS) -> float:
     """The P-value of any association beyond the adjusters, be it one strong feature or many weak ones."""
     with one_thread():
-        return NullModel(data).standardize(data.X).p_value(stream(seed, "any signal"))
+        return NullModel(data).standardize(data.X).p_value(stream(seed, "any signal"), least_draws)
 
 
 def _exceedances(evidence: Floats) -> int:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from survsieve.association.genes.scan import gene_effects
 from survsieve.association.genes.studies import by_study, in_measured_studies
-from survsieve.association.signals.out_of_sample import upper_half
+from survsieve.association.within_strata import upper_half
 from survsieve.cohort.store import PartialFeatures, PreparedCohort
 from survsieve.data import Bools, Dataset
 from survsieve.data.outcomes.survival import Survival

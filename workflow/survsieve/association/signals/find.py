@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from survsieve.association.null import NullModel
+from survsieve.association.null import global_p_value
 from survsieve.association.signals.groups import Group, Groups
 from survsieve.association.signals.out_of_sample import FOLDS, CrossFit, cross_fit, effects
 from survsieve.association.signals.search import MOST_SIGNALS, Search, least_draws
@@ -17,7 +17,6 @@ from survsieve.data.adjustment import stratum_means
 from survsieve.errors import InputError
 from survsieve.io.files import listed
 from survsieve.models.linalg.threads import one_thread
-from survsieve.seeds import stream
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -123,8 +122,7 @@ class Signals:
 def find_signals(data: Dataset, alpha: float, seed: int, estimate: bool = True) -> Signals:
     """`estimate` adds the out-of-sample effects, which take a search per fold."""
     with one_thread():
-        # The draws of `global_p_value`, so that the two agree.
-        p_value = NullModel(data).standardize(data.X).p_value(stream(seed, "any signal"), least_draws(alpha))
+        p_value = global_p_value(data, seed, least_draws(alpha))
         if p_value > alpha:
             return Signals((), p_value, data.p, data.features, _no_estimates(data, 0) if estimate else {})
         groups = Groups(data)

@@ -8,8 +8,8 @@ from scipy.special import ndtr
 from survsieve.association.columns import interval_columns
 from survsieve.association.signals.groups import Groups
 from survsieve.association.signals.search import Search
-from survsieve.data import Bools, Dataset, Floats, Ints
-from survsieve.data.adjustment import stratum_means
+from survsieve.association.within_strata import standardized, upper_half
+from survsieve.data import Dataset, Floats, Ints
 from survsieve.models.refit import Refitter
 from survsieve.seeds import stream
 from survsieve.selection.resampling import assign_folds
@@ -59,23 +59,6 @@ def _pairs(alike: Floats) -> list[tuple[int, int]]:
         left[source], left[:, target] = -1, -1
         pairs.append((source, target))
     return pairs
-
-
-def standardized(columns: Floats, strata: Ints) -> Floats:
-    """Within strata; 0 where the strata determine a column."""
-    shifted = columns.astype(float) - columns[0]
-    centred = shifted - stratum_means(shifted, strata)
-    spread = centred.std(axis=0, ddof=1)
-    return centred / np.where(spread > 1e-9 * shifted.std(axis=0), spread, np.inf)
-
-
-def upper_half(score: Floats, strata: Ints) -> Bools:
-    """Tied scores stay together, so a mutation splits into carriers and others whatever its sign."""
-    high = np.zeros(len(score), bool)
-    for rows in np.split(np.argsort(strata, kind="stable"), np.cumsum(np.bincount(strata))[:-1]):
-        _, codes, counts = np.unique(score[rows].round(5), return_inverse=True, return_counts=True)
-        high[rows] = (np.cumsum(counts) - counts / 2)[codes] > len(rows) / 2
-    return high
 
 
 def effects(data: Dataset, scores: Floats) -> dict[str, Floats]:

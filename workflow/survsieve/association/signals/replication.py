@@ -5,8 +5,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from survsieve.association.signals.find import Signal, Signals, find_signals
-from survsieve.association.signals.out_of_sample import effects, standardized, upper_half
+from survsieve.association.signals.out_of_sample import effects
 from survsieve.association.signals.tables import curves_of
+from survsieve.association.within_strata import standardized, upper_half
 from survsieve.data import Bools, Dataset, Floats
 
 

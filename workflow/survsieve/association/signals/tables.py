@@ -6,7 +6,7 @@ import pandas as pd
 from survsieve.association.sets.labels import label
 from survsieve.association.sets.matching import MatchedSets
 from survsieve.association.signals.find import Signals
-from survsieve.association.signals.out_of_sample import standardized
+from survsieve.association.within_strata import standardized
 from survsieve.cohort.store import PreparedCohort
 from survsieve.data import Dataset, Ints
 from survsieve.data.outcomes.survival import Survival

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from survsieve.data import Bools, Floats, Ints, Outcome
+from survsieve.data.outcomes.risk_sets import at_risk
 from survsieve.data.outcomes.survival import Survival
 
 LEAVES, JOINS, DIES = range(3)  # at one time, in this order
@@ -63,6 +64,7 @@ def _meets_an_event(row: Ints, move: Ints, strata: Ints) -> Bools:
 def _failed_before(outcome: Survival) -> Floats:
     """One minus the pooled Kaplan-Meier curve just before each sample's time, centred, as in `cox.zph`."""
     times, deaths = np.unique(outcome.y[outcome.event], return_counts=True)
-    at_risk = np.searchsorted(np.sort(outcome.start), times) - np.searchsorted(np.sort(outcome.y), times)
-    failed = 1 - np.append(1, np.cumprod(1 - deaths / at_risk))[np.searchsorted(times, outcome.y)]
+    failed = (
+        1 - np.append(1, np.cumprod(1 - deaths / at_risk(outcome, times)))[np.searchsorted(times, outcome.y)]
+    )
     return failed - failed[outcome.event].sum() / max(deaths.sum(), 1)
