@@ -9,7 +9,7 @@ import pytest
 from survsieve.data import make_dataset, survival_array
 from survsieve.data.outcomes.survival_scores import proportional_hazards
 from survsieve.prediction.estimator import RiskModel
-from survsieve.report.figures.validation import curves_figure
+from survsieve.report.figures.curves import curves_figure
 from survsieve.validation.calibration import net_benefit
 from survsieve.validation.noise import permute_outcome
 from survsieve.validation.prediction import predict

@@ -12,8 +12,7 @@ from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter, StrMethodF
 from survsieve.association.columns import estimate_name
 from survsieve.association.genes.store import PER_LEVEL, display_names
 from survsieve.data.outcomes.outcome import Labels
-from survsieve.report.figures.style import panels
-from survsieve.report.figures.validation import GROUP_COLOURS, REFERENCE
+from survsieve.report.figures.style import GROUP_COLOURS, REFERENCE, panels, shortened
 
 PLAIN, DARK = "#AAAAAA", "#333333"
 LABELLED, LONGEST_NAME = 6, 28  # genes on each side of the volcano; characters
@@ -31,9 +30,7 @@ def unit_words(table: pd.DataFrame) -> str:
 
 
 def short_names(table: pd.DataFrame) -> list[str]:
-    return [
-        name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 1]}…" for name in display_names(table)
-    ]
+    return [shortened(name, LONGEST_NAME) for name in display_names(table)]
 
 
 def effect_axis(axes: Axes, labels: Labels, title: str) -> None:

@@ -11,8 +11,7 @@ from matplotlib.ticker import MaxNLocator
 
 from survsieve.data.outcomes.survival import with_unit
 from survsieve.prediction.nomogram import Scale
-from survsieve.report.figures.style import panels
-from survsieve.report.figures.validation import REFERENCE
+from survsieve.report.figures.style import REFERENCE, panels
 
 NAMES = {"clinical": "clinical model", "full": "full model", "panel": "panel"}
 COLOURS = {"clinical": "#555555", "full": "#0072B2", "panel": "#D55E00"}

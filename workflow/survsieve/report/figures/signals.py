@@ -4,14 +4,9 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from survsieve.report.figures.style import panels
-from survsieve.report.figures.validation import GROUP_COLOURS, REFERENCE
+from survsieve.report.figures.style import GROUP_COLOURS, REFERENCE, panels, shortened
 
 LONGEST = 45  # letters of a label
-
-
-def _label(name: str) -> str:
-    return name if len(name) <= LONGEST else f"{name[: LONGEST - 1]}…"
 
 
 def heat_map_figure(heat: pd.DataFrame) -> Figure:
@@ -23,7 +18,9 @@ def heat_map_figure(heat: pd.DataFrame) -> Figure:
     for axes, (number, block) in zip(grid, blocks, strict=True):
         values = block.drop(columns=["signal", "gene"]).to_numpy(float)
         image = axes.imshow(values, cmap="RdBu_r", vmin=-2.5, vmax=2.5, aspect="auto", interpolation="none")
-        axes.set_yticks(range(len(block)), map(_label, block["gene"]), fontsize="small")
+        axes.set_yticks(
+            range(len(block)), [shortened(gene, LONGEST) for gene in block["gene"]], fontsize="small"
+        )
         axes.set_title(f"Signal {number}", loc="left", pad=3)
         axes.set_xticks([])
         axes.tick_params(length=0)
@@ -45,7 +42,7 @@ def gene_sets_figure(sets: pd.DataFrame, fdr: float) -> Figure:
         )
         axes.barh(heights[own], evidence[own], height=0.7, color=colour, label=direction)
     axes.axvline(-np.log10(fdr), **REFERENCE)
-    axes.set_yticks(heights, map(_label, sets["set"]), fontsize="small")
+    axes.set_yticks(heights, [shortened(name, LONGEST) for name in sets["set"]], fontsize="small")
     axes.set(xlabel="-log10 q-value", ylim=(len(sets) - 0.4, -0.6))
     axes.grid(False, axis="y")
     figure.legend(loc="outside lower right", ncols=3)

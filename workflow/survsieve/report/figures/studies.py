@@ -7,8 +7,7 @@ from matplotlib.figure import Figure
 from survsieve.association.columns import estimate_name
 from survsieve.data.outcomes.outcome import Labels
 from survsieve.report.figures.genes import draw_forest, estimate_words, short_names, unit_words
-from survsieve.report.figures.style import panels
-from survsieve.report.figures.validation import GROUP_COLOURS
+from survsieve.report.figures.style import GROUP_COLOURS, panels
 
 COLUMNS = 3
 

@@ -1,5 +1,6 @@
 """One look for every figure, and one colour for each method."""
 
+import math
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -14,8 +15,14 @@ from survsieve.selection.registry import METHODS
 
 matplotlib.style.use(Path(__file__).with_name("style.mplstyle"))
 
+GROUP_COLOURS = {"low": "#0072B2", "high": "#D55E00"}
+REFERENCE: dict[str, Any] = {"color": "#777777", "linestyle": "--", "linewidth": 0.9}
 MARKERS = "os^Dv<>PX"
 _DASHES = ("-", "--", ":", "-.")
+
+
+def shortened(label: str, most: int) -> str:
+    return label if len(label) <= most else f"{label[: most - 1]}…"
 
 
 def colour(method: Method) -> str:
@@ -42,6 +49,14 @@ def panels(
     """A figure and its two-dimensional array of axes."""
     figure = Figure(figsize=(max(width * columns + 0.5, 6), height * rows + 0.7))
     return figure, figure.subplots(rows, columns, squeeze=False, **shared)
+
+
+def wrapped_panels(count: int, most: int, width: float, height: float) -> tuple[Figure, list[Axes]]:
+    rows = math.ceil(count / most)
+    figure, grid = panels(rows, math.ceil(count / rows), width, height)
+    for spare in grid.ravel()[count:]:
+        spare.remove()
+    return figure, list(grid.ravel()[:count])
 
 
 def shared_legend(figure: Figure) -> None:

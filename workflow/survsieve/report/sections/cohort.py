@@ -11,12 +11,13 @@ from survsieve.cohort.components import FLAGGED_R2, MOST_VARIABLE
 from survsieve.cohort.counts import MIN_SHARE, PRIOR_COUNT
 from survsieve.config.preparation import SampleKeys
 from survsieve.data.covariates import folded
-from survsieve.report.figures.style import panels
+from survsieve.report.figures.style import panels, shortened
 from survsieve.report.section import Section
 
 _MOST_COLUMNS = 15
+_LONGEST_LABEL = 30
 _NOTES_PER_PARAGRAPH = 4
-_GROUP_COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#000000")
+_LEVEL_COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#000000")
 
 
 def add_preparation(section: Section, notes: Sequence[str], samples: pd.DataFrame) -> None:
@@ -140,34 +141,36 @@ def _figure(
                 j, i, f"{value:.2f}", ha="center", va="center", color="white" if value > 0.6 else "black"
             )
     left.set_xticks(range(grid.shape[1]), [f"{name}\n{shares[name]:.1%}" for name in grid.columns])
-    left.set_yticks(range(len(grid)), [_short(name) for name in grid.index])
+    left.set_yticks(range(len(grid)), [shortened(name, _LONGEST_LABEL) for name in grid.index])
     left.grid(False)
     column, closest = best.iloc[0][["column", "component"]]
     pair = sorted({closest, next((name for name in shares.index if name != closest), closest)})
     _scatter(
-        figure, right, scores[pair[0]], scores[pair[-1]], pd.Series(clinical[column], name=_short(column))
+        figure,
+        right,
+        scores[pair[0]],
+        scores[pair[-1]],
+        pd.Series(clinical[column], name=shortened(column, _LONGEST_LABEL)),
     )
     right.set(xlabel=f"{pair[0]} ({shares[pair[0]]:.1%})", ylabel=f"{pair[-1]} ({shares[pair[-1]]:.1%})")
     return figure
 
 
 def _scatter(figure: Figure, axes: Axes, x: pd.Series, y: pd.Series, values: pd.Series) -> None:
-    if pd.api.types.is_numeric_dtype(values) and values.nunique() > len(_GROUP_COLOURS):
+    if pd.api.types.is_numeric_dtype(values) and values.nunique() > len(_LEVEL_COLOURS):
         figure.colorbar(axes.scatter(x, y, c=values, s=9, linewidths=0), label=str(values.name))
         return
-    groups = values.value_counts().index[: len(_GROUP_COLOURS)]
+    groups = values.value_counts().index[: len(_LEVEL_COLOURS)]
     points = [
         axes.scatter(x[values == group], y[values == group], s=9, linewidths=0, color=colour)
-        for group, colour in zip(groups, _GROUP_COLOURS, strict=False)
+        for group, colour in zip(groups, _LEVEL_COLOURS, strict=False)
     ]
-    labels = [f"{group:g}" if isinstance(group, float) else _short(group) for group in groups]
+    labels = [
+        f"{group:g}" if isinstance(group, float) else shortened(group, _LONGEST_LABEL) for group in groups
+    ]
     if (rest := ~values.isin(groups)).any():
         points.append(axes.scatter(x[rest], y[rest], s=9, linewidths=0, color="#bbbbbb"))
         labels.append("other or missing")
     axes.legend(
         points, labels, title=str(values.name), loc="upper left", bbox_to_anchor=(1, 1), markerscale=2
     )
-
-
-def _short(text: str) -> str:
-    return text if len(text) <= 30 else text[:29] + "…"

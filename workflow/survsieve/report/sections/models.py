@@ -10,8 +10,8 @@ from survsieve.data.outcomes.survival import with_unit
 from survsieve.prediction.formula import Formula
 from survsieve.prediction.nomogram import nomogram
 from survsieve.prediction.terms import term_table
+from survsieve.report.figures.curves import curves_figure
 from survsieve.report.figures.models import NAMES, checks_figure, nomogram_figure, random_panels_figure
-from survsieve.report.figures.validation import curves_figure
 from survsieve.report.section import Section
 from survsieve.report.sections.validation import (
     LABELS,

@@ -10,8 +10,9 @@ from survsieve.config.evidence import Rerun
 from survsieve.config.methods import Method
 from survsieve.data.outcomes.outcome import Labels
 from survsieve.data.outcomes.survival import with_unit
+from survsieve.report.figures.curves import curves_figure
 from survsieve.report.figures.style import colour
-from survsieve.report.figures.validation import calibration_figure, curves_figure, scores_figure
+from survsieve.report.figures.validation import calibration_figure, scores_figure
 from survsieve.report.section import Section
 
 LABELS = {

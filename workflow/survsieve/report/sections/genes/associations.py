@@ -5,6 +5,7 @@ import pandas as pd
 
 from survsieve.association.genes.store import SEPARATES, UNTESTED, Setting, display_names
 from survsieve.config.evidence import Rerun
+from survsieve.report.figures.curves import curves_figure
 from survsieve.report.figures.genes import (
     estimate_words,
     forest_figure,
@@ -12,7 +13,6 @@ from survsieve.report.figures.genes import (
     unit_words,
     volcano_figure,
 )
-from survsieve.report.figures.validation import curves_figure
 from survsieve.report.section import Section
 from survsieve.report.sections.genes.words import (
     CAUSE_SPECIFIC,

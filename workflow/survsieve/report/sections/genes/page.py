@@ -13,9 +13,9 @@ from matplotlib.figure import Figure
 from survsieve.association.genes.profile import Profile
 from survsieve.association.genes.store import Setting
 from survsieve.io.atomic import atomic
+from survsieve.report.figures.curves import curves_figure
 from survsieve.report.figures.genes import DARK, draw_forest, estimate_words, unit_words
 from survsieve.report.figures.style import panels
-from survsieve.report.figures.validation import curves_figure
 from survsieve.report.sections.genes.words import CAUSE_SPECIFIC, estimate_texts, given, p_text
 
 

@@ -6,9 +6,10 @@ import pandas as pd
 
 from survsieve.config.evidence import Rerun
 from survsieve.data.outcomes.outcome import Labels
+from survsieve.report.figures.curves import curves_figure
 from survsieve.report.figures.genes import estimate_words
 from survsieve.report.figures.signals import heat_map_figure
-from survsieve.report.figures.validation import GROUP_COLOURS, curves_figure
+from survsieve.report.figures.style import GROUP_COLOURS
 from survsieve.report.section import Section
 from survsieve.report.sections.genes.words import counted, estimate_texts, joined, p_text
 
