@@ -65,7 +65,7 @@ def test_real_genes_gain_over_the_clinical_model(make_cohort, family, tmp_path):
         scheme = Scheme("nested", NESTED, tables["scores"], tables["calibration"], tables["curves"], [])
         add_validation(section, scheme, [parse_method("cv_1se")], FAMILIES[family].labels, ["age"])
         section.save()
-        assert ": a gain." in (tmp_path / "section.json").read_text()
+        assert ": a clear gain." in (tmp_path / "section.json").read_text()
 
 
 def test_a_batch_earns_no_concordance(make_cohort):

@@ -7,6 +7,8 @@ from typing import Any
 import pandas as pd
 from matplotlib.figure import Figure
 
+from survsieve.association.columns import estimate_name
+from survsieve.association.genes.store import display_names
 from survsieve.cohort.store import PreparedCohort
 from survsieve.config.methods import Method, leading
 from survsieve.data import Dataset
@@ -16,6 +18,11 @@ from survsieve.io.tsv import read_table
 from survsieve.report.figures.paths import path_figure
 from survsieve.report.figures.style import panels
 from survsieve.report.section import Section, number
+from survsieve.report.sections.words import (
+    joined,
+    p_text,
+    percent,
+)
 from survsieve.selection.fits import load_fits
 from survsieve.selection.gene_table import GROUP_COLUMNS
 from survsieve.selection.stability.frequencies import Frequencies
@@ -78,7 +85,7 @@ def _answer(lead: GeneList) -> str:
         )
         return f"This was not tested at a set error rate. Selection by {lead.method.phrase} {kept}."
     rate, groups = (
-        f"at a false discovery rate of {100 * fdr:g}%",
+        f"at a false discovery rate of {percent(fdr)}",
         _group_table(lead.facts["groups"])["one of"],
     )
     if names:
@@ -89,7 +96,7 @@ def _answer(lead: GeneList) -> str:
         text = f"No single gene could be shown to, {rate}."
         if (closest := lead.facts["runners_up"]) and not len(groups):
             closest_names = _listed([symbol or feature for feature, symbol, _ in closest])
-            text += f" Closest, but not findings: {closest_names} (best q-value {closest[0][2]:.2g})."
+            text += f" Closest, but not findings: {closest_names} (best q-value {p_text(closest[0][2])})."
     if len(groups):
         first = _listed(groups.iloc[0].split(", "))
         more = f", as does one in each of {len(groups) - 1} more such groups" if len(groups) > 2 else ""
@@ -113,7 +120,7 @@ def _cautions(table: pd.DataFrame) -> str:
 
 
 def _add_tested_genes(section: Section, lead: GeneList, associations: pd.DataFrame, labels: Labels) -> None:
-    table, effect = lead.table, labels.ratio or "effect"
+    table, effect = lead.table, estimate_name(labels)
     own = associations.set_index("feature").reindex(table["feature"])
     shown = {
         "gene": _names(table),
@@ -183,18 +190,13 @@ def _held_fixed(data: Dataset) -> str:
 
 
 def _names(table: pd.DataFrame) -> list[str]:
-    """Symbols where known; the probes of one gene are told apart by their ids."""
-    rows = zip(table["feature"], table["symbol"], table["symbol"].duplicated(keep=False), strict=True)
-    return [
-        f"{symbol} ({feature})" if symbol and shared else symbol or feature
-        for feature, symbol, shared in rows
-    ]
+    return display_names(table).tolist()
 
 
 def _listed(names: Sequence[str]) -> str:
     if len(names) > NAMED + 1:
         names = [*names[:NAMED], f"{len(names) - NAMED:,} more"]
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+    return joined(names)
 
 
 def add_paths(

@@ -16,9 +16,13 @@ from survsieve.report.section import Section
 from survsieve.report.sections.validation import (
     LABELS,
     curves_caption,
-    interval,
     predicted_name,
     scheme_title,
+)
+from survsieve.report.sections.words import (
+    gain_verdict,
+    held_out_group,
+    interval,
 )
 
 Tables = Mapping[str, pd.DataFrame]
@@ -79,7 +83,7 @@ def _answer(panel: Formula, rerun: Rerun, scores: pd.DataFrame) -> str:
     if rerun.kind == "studies":
         where = "Leaving out one study at a time"
     if holdout := rerun.holdout:
-        where = f"Trained without the patients with {holdout.column} {' or '.join(holdout.value)} and tested on them"
+        where = f"Trained without the patients with {held_out_group(holdout)} and tested on them"
     scored = [name for name in ("panel", "full") if scores.loc[name, "status"] == "ok"]
     if not scored:
         return f"{where} there is no score: {scores.loc['panel', 'status']}."
@@ -94,15 +98,8 @@ def _answer(panel: Formula, rerun: Rerun, scores: pd.DataFrame) -> str:
     )
     text += f", and the model of all features {scores.loc['full', key]:.2f}." if len(scored) == 2 else "."
     if panel.clinical:
-        verdict = (
-            "a clear gain"
-            if first["gain_low"] > 0
-            else "a loss"
-            if first["gain_high"] < 0
-            else "no clear gain"
-        )
         return (
-            f"{text} The clinical variables alone reach {first['clinical']:.2f}, so the features bring {verdict}: "
+            f"{text} The clinical variables alone reach {first['clinical']:.2f}, so the features bring {gain_verdict(first)}: "
             f"{interval(first, 'gain', '+')}."
         )
     return text + " That is not clearly better than chance." * bool(first[f"{key}_low"] <= labels.chance)

@@ -14,6 +14,11 @@ from survsieve.report.figures.curves import curves_figure
 from survsieve.report.figures.style import colour
 from survsieve.report.figures.validation import calibration_figure, scores_figure
 from survsieve.report.section import Section
+from survsieve.report.sections.words import (
+    gain_verdict,
+    held_out_group,
+    interval,
+)
 
 LABELS = {
     "uno_c": "Uno's C",
@@ -44,7 +49,7 @@ class Scheme:
 
 def scheme_title(rerun: Rerun) -> str:
     if holdout := rerun.holdout:
-        return f"Held-out samples with {holdout.column} {' or '.join(holdout.value)}"
+        return f"Held-out samples with {held_out_group(holdout)}"
     if rerun.kind == "studies":
         return "Each study left out in turn"
     return f"External cohort {rerun.external}" if rerun.external else "Nested cross-validation"
@@ -118,12 +123,6 @@ def _add_predictions(
         )
 
 
-def interval(row: Any, key: str, sign: str = "") -> str:
-    if pd.isna(row[key]):
-        return "not estimable"
-    return f"{row[key]:{sign}.3f} ({row[key + '_low']:{sign}.3f} to {row[key + '_high']:{sign}.3f})"
-
-
 def _finding(scheme: Scheme, row: Any, key: str, label: str, compared: bool) -> str:
     text = f"{scheme.title}: {row['method']} "
     if 2 * row["empty_lists"] >= row["folds"]:
@@ -135,10 +134,9 @@ def _finding(scheme: Scheme, row: Any, key: str, label: str, compared: bool) -> 
         f"reaches {label} {row[key]:.3f} (95% interval {row[key + '_low']:.3f} to {row[key + '_high']:.3f})."
     )
     if compared and pd.notna(row["gain"]):
-        verdict = "a gain" if row["gain_low"] > 0 else "a loss" if row["gain_high"] < 0 else "no clear gain"
         text += (
             f" The clinical model alone reaches {row['clinical']:.3f}, and with the genes {row['combined']:.3f}, "
-            f"a change of {interval(row, 'gain', '+')}: {verdict}."
+            f"a change of {interval(row, 'gain', '+')}: {gain_verdict(row)}."
         )
     return text
 

@@ -14,14 +14,15 @@ from survsieve.report.figures.genes import (
     volcano_figure,
 )
 from survsieve.report.section import Section
-from survsieve.report.sections.genes.words import (
-    CAUSE_SPECIFIC,
-    counted,
+from survsieve.report.sections.genes.words import CAUSE_SPECIFIC, given, outcome_words
+from survsieve.report.sections.words import (
     estimate_texts,
-    given,
+    held_out_group,
+    how_many,
     joined,
-    outcome_words,
+    literal,
     p_text,
+    percent,
 )
 
 TOP, NAMED = 15, 3
@@ -29,10 +30,6 @@ LEAST_P = 0.005  # the scan may draw only 200 permutations, so a stricter level 
 REFERENCES = {
     "saddlepoint": "Skovgaard IM (1987). Saddlepoint expansions for conditional distributions. J Appl Probab "
     "24:875-887.",
-    "bh": "Benjamini Y, Hochberg Y (1995). Controlling the false discovery rate: a practical and powerful approach to "
-    "multiple testing. J R Stat Soc B 57:289-300. doi:10.1111/j.2517-6161.1995.tb02031.x",
-    "zph": "Grambsch PM, Therneau TM (1994). Proportional hazards tests and diagnostics based on weighted residuals. "
-    "Biometrika 81:515-526. doi:10.1093/biomet/81.3.515",
 }
 
 
@@ -54,19 +51,15 @@ def add_answers(
         shared = " The evidence may be spread over several." * (any_signal and len(table) > 1)
         section.answer(
             "genes",
-            f"No single gene of the {len(table):,} stands out at a false discovery rate of {_percent(fdr)}.{shared}",
+            f"No single gene of the {len(table):,} stands out at a false discovery rate of {percent(fdr)}.{shared}",
         )
         return
     doubt = " The test of all genes together found nothing, so treat this with caution." * (not any_signal)
     section.answer(
         "genes",
-        f"{len(found):,} of {len(table):,} genes, at a false discovery rate of {_percent(fdr)}. "
+        f"{len(found):,} of {len(table):,} genes, at a false discovery rate of {percent(fdr)}. "
         f"{_strongest(found, setting)}{doubt}",
     )
-
-
-def _percent(share: float) -> str:
-    return f"{100 * share:.3g}%"
 
 
 def _strongest(found: pd.DataFrame, setting: Setting) -> str:
@@ -88,7 +81,7 @@ def add_genes(
     section.heading("Which genes go with the outcome")
     section.text(
         f"Each gene is tested on its own{given(setting)}. Of the genes with a q-value up to {fdr:g}, about "
-        f"{_percent(fdr)} at most are expected to be chance findings. Genes that move together share their "
+        f"{percent(fdr)} at most are expected to be chance findings. Genes that move together share their "
         f"evidence, so a long list can be few different things, and an association is not a cause. "
         f"associations.tsv has every gene."
     )
@@ -121,12 +114,12 @@ def _remarks(table: pd.DataFrame, found: pd.Series) -> list[str]:
     remarks = []
     if infinite := int((table["note"] == SEPARATES).sum()):
         remarks.append(
-            f"{counted(infinite, 'feature separates', 'features separate')} the outcome, as when no carrier of "
+            f"{how_many(infinite, 'feature separates', 'features separate')} the outcome, as when no carrier of "
             f"a mutation has an event: these have a P-value but no finite ratio, and are not in the volcano plot."
         )
     if untested := int((table["note"] == UNTESTED).sum()):
         remarks.append(
-            f"{counted(untested, 'feature', 'features')} could not be tested, for lack of variation of their own."
+            f"{how_many(untested, 'feature', 'features')} could not be tested, for lack of variation of their own."
         )
     if "ph_p_value" in table and len(changing := table[found & (table["ph_p_value"] < 0.01)]):
         names = joined(display_names(changing.nsmallest(NAMED, "p_value")).tolist())
@@ -170,11 +163,7 @@ def add_replication(
     section: Section, scheme: str, rerun: Rerun, table: pd.DataFrame, setting: Setting
 ) -> None:
     holdout = rerun.holdout
-    where = (
-        f"patients with {holdout.column} = {' or '.join(holdout.value)}"
-        if holdout
-        else f"cohort {rerun.external}"
-    )
+    where = f"patients with {held_out_group(holdout)}" if holdout else f"cohort {rerun.external}"
     section.heading(f"The top genes in {where}")
     known = table[table["same_sign"].notna()]
     if known.empty:
@@ -188,7 +177,7 @@ def add_replication(
     kept = judged["same_sign"].astype(bool)
     which = "that stood out" if len(found) else "that came closest to standing out"
     summary = (
-        f"Of the {counted(len(judged), 'gene', 'genes')} {which} in {table['samples'].iloc[0]:,} other patients and could be tested, "
+        f"Of the {how_many(len(judged), 'gene', 'genes')} {which} in {table['samples'].iloc[0]:,} other patients and could be tested, "
         f"{kept.sum():,} ({kept.mean():.0%}) kept their direction in the {table['test_samples'].iloc[0]:,} "
         f"{where if holdout else f'patients of {where}'}"
     )
@@ -221,14 +210,14 @@ def p_value_method(setting: Setting) -> str:
 
 def add_methods(section: Section, setting: Setting, fdr: float) -> None:
     sentences = [
-        f"Each feature was tested on its own by {setting.model}{given(setting).replace('{', '{{').replace('}', '}}')}.",
+        f"Each feature was tested on its own by {setting.model}{literal(given(setting))}.",
         "Patients were at risk from their time of entry." * setting.delayed_entry,
         "Competing events censored the follow-up, so hazards are cause-specific." * setting.competing,
         "Effects are per standard deviation, or between the values of a feature that has two.",
-        f"{p_value_method(setting)}, and the false discovery rate was controlled at {_percent(fdr)} {{bh}}.",
+        f"{p_value_method(setting)}, and the false discovery rate was controlled at {percent(fdr)} {{bh}}.",
         "Proportional hazards were checked by a score test against transformed time {zph}." * setting.timed,
         "Effects were shrunk for selection by empirical Bayes, and the presence of any association was tested "
         "by permutation.",
     ]
     text = " ".join(filter(None, sentences))
-    section.methods(text, **{key: entry for key, entry in REFERENCES.items() if f"{{{key}}}" in text})
+    section.methods(text, **REFERENCES)

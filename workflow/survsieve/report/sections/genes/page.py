@@ -16,7 +16,11 @@ from survsieve.io.atomic import atomic
 from survsieve.report.figures.curves import curves_figure
 from survsieve.report.figures.genes import DARK, draw_forest, estimate_words, unit_words
 from survsieve.report.figures.style import panels
-from survsieve.report.sections.genes.words import CAUSE_SPECIFIC, estimate_texts, given, p_text
+from survsieve.report.sections.genes.words import CAUSE_SPECIFIC, given
+from survsieve.report.sections.words import (
+    estimate_texts,
+    p_text,
+)
 
 
 def write_pages(file: str | Path, features: Iterable[tuple[pd.DataFrame, Profile]], setting: Setting) -> None:

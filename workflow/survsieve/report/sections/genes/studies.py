@@ -6,7 +6,11 @@ from survsieve.association.genes.store import Setting, display_names
 from survsieve.report.figures.genes import estimate_words
 from survsieve.report.figures.studies import studies_figure
 from survsieve.report.section import Section
-from survsieve.report.sections.genes.words import counted, estimate_texts, joined
+from survsieve.report.sections.words import (
+    estimate_texts,
+    how_many,
+    joined,
+)
 
 TOP, NAMED = 15, 3
 DISAGREE = 0.05  # the heterogeneity P-value
@@ -40,7 +44,7 @@ def add_studies(
     ]
     if partial := int((table["studies"] < len(setting.studies)).sum()):
         sentences.append(
-            f"{counted(partial, 'gene is', 'genes are')} not in every study ("
+            f"{how_many(partial, 'gene is', 'genes are')} not in every study ("
             f"{(found['studies'] < len(setting.studies)).sum():,} of those found). They are tested in the studies "
             "that have them, and have no part in the signals, gene sets, gene lists and risk models."
         )

@@ -8,8 +8,15 @@ import pandas as pd
 from survsieve.association.genes.store import ARMS, UNTESTED, Setting, display_names
 from survsieve.report.figures.genes import estimate_words, forest_figure
 from survsieve.report.section import Section
-from survsieve.report.sections.genes.associations import REFERENCES, TOP
-from survsieve.report.sections.genes.words import CAUSE_SPECIFIC, counted, estimate_texts, given, joined
+from survsieve.report.sections.genes.associations import TOP
+from survsieve.report.sections.genes.words import CAUSE_SPECIFIC, given
+from survsieve.report.sections.words import (
+    estimate_texts,
+    how_many,
+    joined,
+    literal,
+    percent,
+)
 
 CAVEAT = (
     "Unless the treatment was assigned at random, this is not evidence that anyone benefits from it: the arms "
@@ -60,15 +67,10 @@ def add_treatment(
         )
     section.methods(
         f"Effect modification was tested by adding the treatment arm (reference: "
-        f"{_literal(reference['name'])}) and its product "
+        f"{literal(reference['name'])}) and its product "
         "with a feature or a signal's score to the model. The false discovery rate was controlled {bh} among "
         "features and, separately, among signals.",
-        bh=REFERENCES["bh"],
     )
-
-
-def _literal(text: str) -> str:
-    return text.replace("{", "{{").replace("}", "}}")
 
 
 def _verdict(genes: pd.DataFrame, signals: pd.DataFrame, column: str, fdr: float) -> str:
@@ -77,14 +79,14 @@ def _verdict(genes: pd.DataFrame, signals: pd.DataFrame, column: str, fdr: float
         found = table[table["q_value"] <= fdr]
         names = joined(display_names(found.nsmallest(3, "p_value")).tolist())
         if len(found):
-            parts.append(f"{counted(len(found), kind, kind + 's')} ({'led by ' * (len(found) > 3)}{names})")
+            parts.append(f"{how_many(len(found), kind, kind + 's')} ({'led by ' * (len(found) > 3)}{names})")
     which = (
         f"{joined(parts)} differs"
         if parts
         else f"no gene{' or signal' * bool(len(signals))} can be shown to differ"
     )
     return (
-        f"At a false discovery rate of {100 * fdr:.3g}%, the effect of {which} between the treatment arms "
+        f"At a false discovery rate of {percent(fdr)}, the effect of {which} between the treatment arms "
         f"({column})."
     )
 

@@ -4,7 +4,12 @@ import pandas as pd
 
 from survsieve.report.figures.signals import gene_sets_figure
 from survsieve.report.section import Section
-from survsieve.report.sections.genes.words import counted, joined, p_text
+from survsieve.report.sections.words import (
+    how_many,
+    joined,
+    p_text,
+    percent,
+)
 
 DRAWN, RUNNERS_UP, NAMED = 20, 5, 2
 
@@ -18,8 +23,8 @@ def add_gene_sets(section: Section, table: pd.DataFrame, fdr: float, note: str, 
         section.warning(note)
     if tested.empty:
         return
-    verdict = f"Of {counted(len(tested), 'gene set', 'gene sets')}, {len(found) or 'none'} "
-    verdict += f"stand{'s' * (len(found) < 2)} out at a false discovery rate of {100 * fdr:.3g}%"
+    verdict = f"Of {how_many(len(tested), 'gene set', 'gene sets')}, {len(found) or 'none'} "
+    verdict += f"stand{'s' * (len(found) < 2)} out at a false discovery rate of {percent(fdr)}"
     section.answer("signals", f"{verdict}.")
     if len(found):
         named = [
@@ -50,6 +55,6 @@ def add_gene_sets(section: Section, table: pd.DataFrame, fdr: float, note: str, 
         "Each gene set was tested for a shift of its genes' score statistics in one direction and in both, with a "
         "Bonferroni correction for the two. In each case the P-value was the larger of a self-contained test, which "
         "allows for the correlation among the set's genes, and a normal-scores rank test against all other genes. "
-        "Q-values are Benjamini and Hochberg's. Signals were labelled by hypergeometric over-representation of their "
-        "members."
+        "Q-values are Benjamini and Hochberg's {bh}. Signals were labelled by hypergeometric over-representation of "
+        "their members."
     )

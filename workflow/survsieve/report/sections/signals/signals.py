@@ -11,7 +11,13 @@ from survsieve.report.figures.genes import estimate_words
 from survsieve.report.figures.signals import heat_map_figure
 from survsieve.report.figures.style import GROUP_COLOURS
 from survsieve.report.section import Section
-from survsieve.report.sections.genes.words import counted, estimate_texts, joined, p_text
+from survsieve.report.sections.words import (
+    estimate_texts,
+    held_out_group,
+    how_many,
+    joined,
+    p_text,
+)
 
 NAMED_SIGNALS, NAMED_GENES, DRAWN_SIGNALS = 3, 3, 6
 HALVES = {"low score": GROUP_COLOURS["low"], "high score": GROUP_COLOURS["high"]}
@@ -95,7 +101,7 @@ def add_signals(section: Section, found: Found) -> None:
 
 
 def _estimate_title(labels: Labels) -> str:
-    return f"{estimate_words(labels)} (95% CI)"
+    return f"{estimate_words(labels)} (95% interval)"
 
 
 def _lead(found: Found, signal: int, most: int, sign: int = 0) -> list[str]:
@@ -112,7 +118,7 @@ def _answer(found: Found) -> str:
         words += f" ({found.labels.direction(sign)})"
         richest = own.get("gene_sets", "").split("; ")[0].rpartition(" (")[0]
         parts.append(words + f", rich in {richest}" * bool(richest))
-    count = "At least " * found.at_limit + counted(len(signals), "signal", "independent signals")
+    count = "At least " * found.at_limit + how_many(len(signals), "signal", "independent signals")
     listing = parts[0] if len(signals) == 1 else "; ".join(f"({k}) {part}" for k, part in enumerate(parts, 1))
     text = f"{count}{', above all' * (len(signals) > NAMED_SIGNALS)}: {listing}."
     if signals["effect"].isna().all():
@@ -152,7 +158,7 @@ def add_replication(
 ) -> None:
     if rerun.holdout:
         place, name = (
-            f"the held-out samples ({rerun.holdout.column}: {', '.join(rerun.holdout.value)})",
+            f"the held-out samples with {held_out_group(rerun.holdout)}",
             "holdout",
         )
     else:
@@ -168,7 +174,7 @@ def add_replication(
         return
     tested = signals[signals["effect"].notna()]
     text = (
-        f"In {place}, {(tested['effect'] > 0).sum()} of {counted(len(tested), 'signal', 'signals')}"
+        f"In {place}, {(tested['effect'] > 0).sum()} of {how_many(len(tested), 'signal', 'signals')}"
         f"{' found without them' * bool(rerun.holdout)} kept the same direction, {_clear(tested).sum()} with P < 0.05."
         if len(tested)
         else f"No signal's effect can be estimated in {place}."
