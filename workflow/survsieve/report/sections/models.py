@@ -98,8 +98,8 @@ def _answer(panel: Formula, rerun: Rerun, scores: pd.DataFrame) -> str:
     text += f", and the model of all features {scores.loc['full', key]:.2f}." if len(scored) == 2 else "."
     if panel.clinical:
         return (
-            f"{text} The clinical variables alone reach {first['clinical']:.2f}, so the features bring {gain_verdict(first)}: "
-            f"{interval(first, 'gain', '+')}."
+            f"{text} The clinical variables alone reach {first['clinical']:.2f}, so the features bring "
+            f"{gain_verdict(first)}: {interval(first, 'gain', '+')}."
         )
     return text + " That is not clearly better than chance." * bool(first[f"{key}_low"] <= labels.chance)
 

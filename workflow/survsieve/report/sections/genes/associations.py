@@ -177,9 +177,9 @@ def add_replication(
     kept = judged["same_sign"].astype(bool)
     which = "that stood out" if len(found) else "that came closest to standing out"
     summary = (
-        f"Of the {how_many(len(judged), 'gene', 'genes')} {which} in {table['samples'].iloc[0]:,} other patients and could be tested, "
-        f"{kept.sum():,} ({kept.mean():.0%}) kept their direction in the {table['test_samples'].iloc[0]:,} "
-        f"{where if holdout else f'patients of {where}'}"
+        f"Of the {how_many(len(judged), 'gene', 'genes')} {which} in {table['samples'].iloc[0]:,} other patients "
+        f"and could be tested, {kept.sum():,} ({kept.mean():.0%}) kept their direction in the "
+        f"{table['test_samples'].iloc[0]:,} {where if holdout else f'patients of {where}'}"
     )
     section.text(
         f"{summary}, who had no part in choosing them; {(kept & (judged['test_p_value'] < 0.05)).sum():,} did "
