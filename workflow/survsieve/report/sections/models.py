@@ -21,6 +21,7 @@ from survsieve.report.sections.validation import (
 from survsieve.report.sections.words import (
     gain_verdict,
     held_out_group,
+    how_many,
     interval,
 )
 
@@ -61,7 +62,7 @@ def add_models(section: Section, panel: Formula, schemes: Mapping[str, Rerun], t
     if not schemes:
         section.answer(
             "prediction",
-            f"A model of {genes} features was fitted; with validation switched off, its worth is unknown.",
+            f"A model of {_size(panel)} was fitted; with validation switched off, its worth is unknown.",
         )
     for position, (name, rerun) in enumerate(schemes.items()):
         own = {kind: table[table["scheme"] == name] for kind, table in tables.items()}
@@ -76,6 +77,10 @@ def add_models(section: Section, panel: Formula, schemes: Mapping[str, Rerun], t
     section.methods(_methods(panel, bool(schemes)), **REFERENCES)
 
 
+def _size(panel: Formula) -> str:
+    return how_many(len(panel.features.ids), "feature", "features")
+
+
 def _answer(panel: Formula, rerun: Rerun, scores: pd.DataFrame) -> str:
     labels, key = panel.kind.labels, panel.kind.labels.headline
     where = f"In the external cohort {rerun.external}" if rerun.external else "In cross-validation"
@@ -87,7 +92,7 @@ def _answer(panel: Formula, rerun: Rerun, scores: pd.DataFrame) -> str:
     if not scored:
         return f"{where} there is no score: {scores.loc['panel', 'status']}."
     first: Any = scores.loc[scored[0]]
-    subject = f"the panel of {len(panel.features.ids)} features" if scored[0] == "panel" else "the full model"
+    subject = f"the panel of {_size(panel)}" if scored[0] == "panel" else "the full model"
     if lacking := first["genes_not_measured"]:
         subject += f" ({lacking:,.0f} not measured there)"
     text = (
@@ -245,7 +250,7 @@ def _methods(panel: Formula, validated: bool) -> str:
     text = (
         "The full risk model added all standardized features to the unpenalized clinical model by one Newton step "
         "under a ridge penalty {ridge}, whose weight was estimated from the marginal likelihood. "
-        f"A panel of {len(panel.features.ids)} features was chosen by least angle regression, with a ridge term, of "
+        f"A panel of {_size(panel)} was chosen by least angle regression, with a ridge term, of "
         "that model's score on its most heavily weighted features {preconditioning}. Each model's gene score was "
         "rescaled, and its baseline and median cut-off estimated, on 10-fold cross-validated predictions."
     )

@@ -169,7 +169,7 @@ def add_replication(
         return
     section.heading(f"The signals in {place}")
     if refusal := signals["note"].iloc[0]:
-        section.answer("signals", f"They could not be tested in {place}.")
+        section.answer("signals", f"The signals could not be tested in {place}.")
         section.text(f"No signal could be tested there: {refusal}.")
         return
     tested = signals[signals["effect"].notna()]
