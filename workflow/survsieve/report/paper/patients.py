@@ -25,7 +25,8 @@ def about(cohort: PreparedCohort, strata: Sequence[str]) -> str:
     if data.covariates:
         text += f" Adjusted for {', '.join(covariate.name for covariate in data.covariates)}."
     if data.strata.max():
-        text += f" Patients are compared only with those of the same {' and '.join(f'“{name}”' for name in strata) or 'stratum'}."
+        shared = " and ".join(f"“{name}”" for name in strata) or "stratum"
+        text += f" Patients are compared only with those of the same {shared}."
     return text + " No clinical variable is adjusted for." * (not data.covariates and not data.strata.max())
 
 
