@@ -127,7 +127,8 @@ def test_times(tables):
         "s3": "follow-up time is 0"
     }
     for value, cause in (
-        (-1, r"negative \(-1\) for sample 's3'"),
+        (-2, r"negative \(-2\) for sample 's3'"),
+        (-1, "is -1 for sample 's3'.*code for missing"),
         (">5", "sample 's3' is '>5'"),
         ("inf", "'inf'"),
     ):

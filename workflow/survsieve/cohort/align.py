@@ -17,6 +17,7 @@ from survsieve.io.files import listed
 from survsieve.io.tables.names import is_id_name, is_row_label
 
 _PUNCTUATION = re.compile(r"[^\w.]")
+_ALIGNMENT = re.compile(r"(?:.*[/\\])?(.+?)(?:[._]?Aligned\..*|[._](?:sorted|dedup|markdup))*\.[bs]am")
 
 
 def require_unique_ids(ids: Iterable[str], where: str) -> None:
@@ -26,7 +27,9 @@ def require_unique_ids(ids: Iterable[str], where: str) -> None:
 
 
 def _plainly(name: str) -> str:
-    """In lower case, and without the .0 that pandas adds to whole numbers."""
+    """In lower case, without the .0 that pandas adds to whole numbers, or the path that featureCounts writes."""
+    if name.endswith("am") and (file := _ALIGNMENT.fullmatch(name)):
+        name = file[1]
     return name[:-2] if name.endswith(".0") and name[:-2].isdecimal() else name.casefold()
 
 
@@ -42,7 +45,8 @@ class Ids:
     def __init__(self, names: Iterable[str]) -> None:
         self.names = [name for name in dict.fromkeys(names) if name]
         self.exact = set(self.names)
-        self.lengths = {len(name) + step for name in self.names for step in range(-2, 3)}  # an X or a .0
+        lengths = {*map(len, self.names), *map(len, map(_plainly, self.names))}
+        self.lengths = {length + step for length in lengths for step in range(-2, 3)}  # an X or a .0
 
     @cached_property
     def spellings(self) -> list[dict[str, str]]:
@@ -156,7 +160,17 @@ def choose_id_column(columns: Sequence[IdColumn], samples: Ids, where: str) -> I
         )
     if any(not set(other.rows()) <= set(chosen.rows()) for other in rivals[1:]):
         raise InputError(f"{where}: the ids could be in {listed(one.name for one in rivals)}; set id_column")
+    _require_one_origin(set(chosen.cells), samples.exact, where)
     return chosen
+
+
+def _require_one_origin(cells: set[str], samples: set[str], where: str) -> None:
+    """Rows that pandas numbered from 0 and R from 1 would give each patient a neighbour's outcome."""
+    if len(cells) == len(samples) and cells ^ samples == {"0", str(len(cells))}:
+        raise InputError(
+            f"{where} and the expression table number their {len(cells):,} samples differently, one from 0 and "
+            "the other from 1. Give both the same ids"
+        )
 
 
 def _same_patients(first: IdColumn, second: IdColumn) -> bool:

@@ -50,7 +50,10 @@ def without_missing(cells: pd.Series, missing: Sequence[str] = (), meant: Sequen
 
     Values that the config gives a meaning are not missing, and neither is the - of a column that has a +.
     """
-    present = {*map(folded, meant), *(["-", "--"] if cells.isin(["+", "++"]).any() else [])}
+    present = {
+        *map(folded, meant),
+        *(["-", "--", "\u2013", "\u2014"] if cells.isin(["+", "++"]).any() else []),
+    }
     absent = ((MISSING | _NOT_RECORDED) - present) | set(map(folded, missing))
     spelling: dict[str, str | None] = dict.fromkeys(absent)
     text = cells.tolist()

@@ -133,6 +133,7 @@ def _parsed(genes: Genes, numbered_ids_count: bool) -> list[_Keys]:
             known.append(f"entrez:{entrez[2] or entrez[3]}")
         is_own = plain and (numbered_ids_count or plain not in repeated)
         gene = (symbol or plain) and re.sub(r"[^\w]", ".", symbol or plain) + form  # R writes HLA-A as HLA.A
+        gene = re.sub(r"^x(?=\d+_)", "", gene)  # and 1007_s_at as X1007_s_at
         keys.append(_Keys(name if is_own else "", tuple(one + form for one in known), gene, symbol))
     return keys
 

@@ -33,7 +33,8 @@ class Samples:
 def choose_samples(clinical: Clinical, gaps: pd.Series, settings: SampleKeys) -> Samples:
     """`gaps` holds each measured sample's share of missing expression values."""
     ledger = Ledger(clinical, gaps.index, settings.missing)
-    patients, ranks = one_each.patients_of(ledger, settings.patient), one_each.tissue_ranks(ledger)
+    patients = one_each.patients_of(ledger, settings.patient)
+    ranks = one_each.tissue_ranks(ledger, settings.adjust + settings.strata)
     _subset(ledger, settings)
     if settings.outcome_type.timed:
         one_each.leave_out_normal_tissue(ledger, ranks)

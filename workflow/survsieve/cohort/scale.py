@@ -13,7 +13,7 @@ from survsieve.io.files import listed
 
 LARGE = 50  # no log2 intensity or count comes near this
 _ADVICE = "Correct the table, or set scale: linear to take log2, or scale: none to use the values as they are"
-_CODES = (-99999, -9999, -999.99, -999.9, -999, -99.9, -99, 999, 9999, 99999)
+_CODES = (-99999, -9999, -999.99, -999.9, -999, -99.9, -99, -9, -1, 9, 99, 999, 9999, 99999)
 _LEAST_GENES = 20  # a few columns of whole numbers are measurements, not a library
 _GLIMPSE = 200_000  # values that are enough to tell the kind
 USED_AS_THEY_ARE = {
@@ -81,8 +81,12 @@ def blank_missing_codes(values: Floats) -> list[str]:
             low, high = (
                 end.reduce(values, axis=None, where=others, initial=np.nan) for end in (np.fmin, np.fmax)
             )
-            if code in _CODES:
-                apart = low / code < 0.5 if code < 0 else high / code < 0.05
+            if code == -1:  # not a lost copy, nor log2(0 + 0.5)
+                apart = low >= 0 and (high > LARGE or (high <= 1 and whole_share(values) < 0.5))
+            elif code == 9:  # beside genotypes
+                apart = low >= 0 and high in (1, 2) and whole_share(values) == 1
+            elif code in _CODES:
+                apart = low / code < 0.5 if code < 0 else high < max(0.05 * code, LARGE / 2)
             else:
                 apart = low - code > 5 * (high - low) > 0 and values.size >= 100
             if not apart:
@@ -122,8 +126,8 @@ def _kind(values: Floats, samples: Sequence[str], low: float, high: float, may_b
     if 0.02 < whole < 1 and low >= 0 and 100 <= high < 1000:
         _require_no_thousands(_glimpse(values))
     if _looks_linear(values, samples, high, all_whole=low >= 0 and whole == 1):
-        # Estimated counts, as RSEM's, are whole for most genes; rounded intensities are never 0.
-        are_counts = low >= 0 and whole > 0.5 and (may_be_counts or low == 0)
+        # Estimated counts, as RSEM's, are whole for many genes; rounded intensities are never 0.
+        are_counts = low >= 0 and whole > 0.25 and (may_be_counts or low == 0)
         return "counts" if are_counts and len(values) >= _LEAST_GENES else "linear"
     if whole == 1:
         return "binary" if (low, high) == (0, 1) else "codes"

@@ -10,10 +10,13 @@ from survsieve.errors import InputError
 from survsieve.io.files import listed
 
 _WITH_UNIT = (
-    r"(?i)^([-+]?\d+(?:[.,]\d+)?)\s*((?:years?|yrs?|y|yo|y/o|months?|mos?|m|weeks?|wks?|days?|d|[kmµn]?g|lbs?|[cm]m"
-    r"|[md]?l|gy|%|mmhg|[a-zµ]+/[a-zµ]+[23²³]?)(?:\.| old)?)$"
+    r"(?i)^([-+]?\d+(?:[.,]\d+)?)[\s-]*((?:years?|yrs?|y|yo|y/o|months?|mos?|m|weeks?|wks?|days?|d|[kmµn]?g|lbs?|[cm]m"
+    r"|[md]?l|gy|%|mmhg|[a-zµ]+/[a-zµ]+[23²³]?)(?:\.|[ -]old)?)(?: 0?0:00:00)?$"
 )
-_CODES = (-99999, -9999, -999, -888, -777, -99, -88, -9, -1, 99, 888, 999, 9999, 99999)
+_SPELLINGS = {"years": "y.*", "months": "mo.*", "weeks": "w.*", "days": "d|day"}
+_NEGATIVE_CODES = (-99999, -9999, -999.9, -999, -998, -888, -777, -99.9, -99, -98, -88, -77, -9, -8, -7, -1)
+_CODES = (*_NEGATIVE_CODES, 9, 99, 777, 888, 997, 998, 999, 999.9, 8888, 9998, 9999, 99999, 999999)
+_FEW_LABELS = 6
 
 
 def _split_units(cells: pd.Series) -> pd.DataFrame:
@@ -23,13 +26,18 @@ def _split_units(cells: pd.Series) -> pd.DataFrame:
     return parts if len(parts) and len(parsed(rest)[1]) < len(parts) else parts.iloc[:0]
 
 
+def _one_spelling(units: pd.Series) -> pd.Series:
+    spellings = {f"^({words})$": unit for unit, words in _SPELLINGS.items()}
+    return units.str.lower().str.rstrip("s.").replace(spellings, regex=True)
+
+
 def written_unit(cells: pd.Series) -> str:
-    return " ".join(_split_units(cells)[1].unique())
+    return " ".join(_one_spelling(_split_units(cells)[1]).unique())
 
 
 def _without_unit(cells: pd.Series) -> pd.Series:
     parts = _split_units(cells)
-    units = parts[1].str.lower().str.replace(r"^y.*", "y", regex=True).str.rstrip("s.")
+    units = _one_spelling(parts[1])
     if units.nunique() > 1:
         raise InputError(
             f"{cells.name!r} mixes units, as in {listed(cells[units.drop_duplicates().index], 3)}. Write numbers "
@@ -39,17 +47,26 @@ def _without_unit(cells: pd.Series) -> pd.Series:
 
 
 def missing_code(values: pd.Series) -> float | None:
-    """A value such as -999 that stands apart from the others."""
-    distinct = np.unique(values.dropna())
-    others = distinct[~np.isin(distinct, _CODES)]
+    """A value such as -999 that stands apart from the others, or a 999 that is far commoner than any of them."""
+    distinct, counts = np.unique(values.dropna(), return_counts=True)
+    suspect = np.isin(distinct, _CODES)
+    others = distinct[~suspect]
     if len(others) < 2:
         return None
     low, high = others[0], others[-1]
-    for code in map(float, distinct[np.isin(distinct, _CODES)]):
-        below = low >= 2 if code == -1 else low >= 0 or low - code > 2 * (high - low)
-        above = code > max(high, 1) * (1.5 if code > 99 and (values == code).sum() > 1 else 3)
-        if below if code < 0 else above:
-            return code
+    usual = counts[~suspect & (distinct != 0)].max()
+    for code, count in zip(distinct[suspect].tolist(), counts[suspect], strict=True):
+        if code == -1:
+            apart = low >= 2 or (low >= 0 and high >= 10 and not (others % 1).any())
+        elif code < 0:
+            apart = low >= 0 or low - code > 2 * (high - low)
+        elif code == 9:  # beside the codes of a few classes
+            apart = low >= 0 and high <= (4 if count > 1 else 2) and not (others % 1).any()
+        else:
+            heaped = len(others) >= 20 and count >= max(4, 3 * usual)
+            apart = heaped or code > max(high, 1) * (1.2 if code > 99 else 3)
+        if apart:
+            return float(code)
     return None
 
 
@@ -81,8 +98,9 @@ def amounts(cells: pd.Series) -> pd.Series:
     _require_no_thousands(cells)
     if (code := missing_code(values)) is not None:
         raise InputError(
-            f"{cells.name!r} is {code:g} for sample {listed(values.index[values == code], 3)}, far from its other "
-            f"values, and looks like a code for missing. Correct it, or set missing: [{code:g}]"
+            f"{cells.name!r} is {code:g} for sample {listed(values.index[values == code], 3)}, unlike its other "
+            f"values, and looks like a code for missing. Leave those cells blank, or set missing: [{code:g}], "
+            "which holds for every column"
         )
     return values
 
@@ -95,7 +113,7 @@ def _are_labels(cells: pd.Series, values: pd.Series) -> bool:
 def labels(cells: pd.Series) -> pd.Series:
     """Categories stay text, so that 1.10 is not 1.1."""
     for cell in cells.dropna().unique():
-        if re.fullmatch(r"-(99+|888+|777+)(\.0)?", cell):
+        if re.fullmatch(r"-(9+|888+|777+)(\.0)?", cell):
             raise InputError(
                 f"{cells.name!r} holds {cell}, which looks like a code for missing. Set missing: [{cell}]"
             )
@@ -107,10 +125,12 @@ def covariate(cells: pd.Series) -> pd.Series:
     values, words = parsed(cells)
     shapes = words.astype(object).str.replace(r"\d+([.,]\d+)?", "0", regex=True)
     numbered = words.nunique() > max(12, len(words) / 5) and shapes.nunique() <= 3
+    if words.nunique() > _FEW_LABELS and shapes.nunique() == 1:
+        numbered |= bool(re.fullmatch(r"0 ?[^\W\d]{2}.*", shapes.iloc[0]))  # a unit that is not known here
     if len(words) > values.count() and not (
         numbered or written_unit(cells) or words.str.fullmatch(r"[\d.,\s]+").all()
     ):
-        return cells
+        return labels(cells)
     if _are_labels(cells, values) and words.empty:
         alike = cells[values == values[cells.drop_duplicates().index].mode().iloc[0]].unique()
         raise InputError(
@@ -120,6 +140,8 @@ def covariate(cells: pd.Series) -> pd.Series:
     try:
         return amounts(cells)
     except InputError as error:
+        if written_unit(cells) and values.isna().all() and cells.nunique() <= _FEW_LABELS:
+            return cells  # arms such as 5 mg, 10 mg and placebo
         advice = "" if "categorical" in str(error) else ", or list the column under categorical"
         raise InputError(f"{error}{advice}") from None
 

@@ -9,6 +9,8 @@ _BARCODE = re.compile(
 )
 # Primary solid, blood and marrow tumours, then a new primary, recurrences and metastases.
 _PREFERRED = ("01", "03", "09", "05", "02", "04", "40", "06", "07")
+_IN_LETTERS = {"01": "TP|T|TUMOU?R", "02": "TR", "03": "TB", "06": "TM", "10": "NB", "11": "NT|N|NORMAL"}
+_LETTERED = re.compile("(?<=[-._])(?:" + "|".join(f"({words})" for words in _IN_LETTERS.values()) + ")$")
 NORMAL = 100  # the rank of tissue that is not a tumour
 
 
@@ -27,7 +29,12 @@ class Barcode(NamedTuple):
 
 
 def barcode(name: str) -> Barcode | None:
-    """In any letter case, and with R's dots or underscores for the dashes."""
-    if not (found := _BARCODE.fullmatch(name.upper())):
+    """In any letter case, with dots, underscores or spaces for the dashes, and with Firehose's letters for the type."""
+    if not (name := name.upper()).startswith(("TCGA", "TARGET")):
+        return None
+    name = re.sub(r"[\u2010-\u2014]| (?=\w)", "-", name)
+    if letters := _LETTERED.search(name):
+        name = name[: letters.start()] + list(_IN_LETTERS)[(letters.lastindex or 1) - 1]
+    if not (found := _BARCODE.fullmatch(name)):
         return None
     return Barcode(*(re.sub("[._]", "-", part or "") for part in found.groups()))

@@ -7,11 +7,14 @@ import pandas as pd
 
 from survsieve.errors import InputError
 
-_PLAIN = ("%Y-%m-%d", "%Y%m%d", "%d-%b-%Y", "%d-%B-%Y", "%b-%d-%Y", "%B-%d-%Y", "%d%b%Y", "%d-%b-%y")
+_NAMED_MONTH = ("%d-%b-%Y", "%b-%d-%Y", "%d%b%Y", "%d-%b-%y", "%b-%d-%y", "%d%b%y", "%Y-%b-%d")
+_PLAIN = ("%Y-%m-%d", "%Y%m%d", *_NAMED_MONTH, *(form.replace("%b", "%B") for form in _NAMED_MONTH))
+_PLACEHOLDERS = pd.to_datetime(["1899-12-30", "1899-12-31", "1900-01-01", "2099-12-31", "2100-01-01"])
 _DAY_FIRST, _MONTH_FIRST = ("%d-%m-%Y", "%d-%m-%y"), ("%m-%d-%Y", "%m-%d-%y")
 _WRITTEN_DATE = r"\d{1,4}([-/.])\d\d?\1\d{1,4}( |T|$)|(\d\d?[- ]?[A-Za-z]{3,9}|[A-Za-z]{3,9} \d\d?,)[- ]?\d\d"
 _SPREADSHEET_DAYS = (10_000, 60_000)  # 1927 to 2064
 _SPREADSHEET_1970 = 25_569
+_OLD_AGE = 33_000  # days: 90 years, or 1990 in a spreadsheet
 
 
 def day_numbers(columns: Sequence[pd.Series]) -> list[pd.Series]:
@@ -26,17 +29,26 @@ def day_numbers(columns: Sequence[pd.Series]) -> list[pd.Series]:
         (plain.fillna(_parsed(text, order)) for order in (_DAY_FIRST, _MONTH_FIRST)),
         key=lambda days: -days.count(),
     )
-    if first.isna().any():
-        cell = cells[first.isna()].iloc[0]
+    dates = pd.to_datetime(first, unit="D")
+    if (odd := dates.isna() | dates.isin(_PLACEHOLDERS)).any():
+        cell = cells[odd].iloc[0]
+        fault = "not a date like the others" if pd.isna(dates[odd].iloc[0]) else "a placeholder"
         column = next(column for column in columns if (column == cell).any())
         raise InputError(
-            f"{column.name!r} of sample {(column == cell).idxmax()!r} is {cell!r}, which is not a date like the "
-            "others. Write it as 2017-04-29, or list it under missing"
+            f"{column.name!r} of sample {(column == cell).idxmax()!r} is {cell!r}, which is {fault}. "
+            "Write it as 2017-04-29, or list it under missing"
         )
     if second.notna().all() and not first.equals(second):
         raise InputError(
             f"time: in dates such as {cells[first != second].iloc[0]!r}, either the day or the month could be "
             "first. Write them as 2017-04-29"
+        )
+    converted = plain.notna()
+    if min(converted.sum(), (~converted).sum()) >= 3 and converted.equals(dates.dt.day <= 12):
+        raise InputError(
+            f"time: dates are written like {cells[converted].iloc[0]!r} up to the 12th of a month, and like "
+            f"{cells[~converted].iloc[0]!r} after it, so a spreadsheet has probably swapped day and month in the "
+            "former. Import them again as text"
         )
     days = dict(zip(cells, first, strict=True))
     return [column.map(days).astype(float) for column in columns]
@@ -71,4 +83,4 @@ def look_like_dates(cells: pd.Series, may_be_ages: bool) -> bool:
     low, high = values.quantile([0.05, 0.95])
     if 1900 <= low < high <= 2100 or (low > 100_000 and (values % 1 == 0).all() and high < 32_000_000):
         return True
-    return bool(low > max(_SPREADSHEET_DAYS[0], high / 2) and (low > 100_000 or not may_be_ages))
+    return bool(low > max(_SPREADSHEET_DAYS[0], high / 2) and (low > _OLD_AGE or not may_be_ages))

@@ -16,6 +16,10 @@ from survsieve.errors import InputError
 from survsieve.io.files import listed
 
 _UNITS = {"days": "days?", "weeks": "weeks?|wks?", "months": "months?|mos?|mths?", "years": "years?|yrs?"}
+_LIST_BOTH = (
+    "If their time is in another column, list both, as in time: [days_to_death, days_to_last_follow_up]"
+)
+_FILL_ENTRY = "Give an entry also to those who were at risk from the start"
 
 
 def follow_up(ledger: Ledger, settings: SampleKeys) -> tuple[pd.DataFrame, str]:
@@ -25,12 +29,14 @@ def follow_up(ledger: Ledger, settings: SampleKeys) -> tuple[pd.DataFrame, str]:
     others = status.censored + status.competing
     ending = ledger.cells(status.column, "status", status.event + others)
     event = coded(ending, status.event, others, "event, censored, competing")
+    competing = coded(ending, status.competing, status.event + status.censored, "competing")
+    ended = event + competing
     if isinstance(settings.time, Dates):
-        time, entry, unit = *_between_dates(ledger, settings.time, settings.entry), "days"
+        time, entry, unit = *_between_dates(ledger, settings.time, settings.entry, ended), "days"
         if settings.time_unit not in (None, unit):
             raise InputError("time_unit: the time between two dates is in days; leave the key out")
     else:
-        time, entry, unit = _durations(ledger, settings, event)
+        time, entry, unit = _durations(ledger, settings, ended)
     table = pd.DataFrame({"time": time, "event": event})
     for values in (time, entry):
         if values is not None and len(negative := values[values < 0]):
@@ -38,26 +44,40 @@ def follow_up(ledger: Ledger, settings: SampleKeys) -> tuple[pd.DataFrame, str]:
                 f"{values.name!r} is negative ({negative.iloc[0]:g}) for sample {listed(negative.index)}. "
                 "Correct it, or list it under missing"
             )
-    _require_missing_alike(time, event)
-    _require_censored_samples(time, event)
+    _require_missing_alike(time, event, competing, _LIST_BOTH)
+    _require_censored_samples(time, ended)
     ledger.exclude_missing(time)
     ledger.exclude_missing(event)
     if settings.drop_time_zero:
         ledger.exclude(time.index[time == 0], "follow-up time is 0")
     if entry is not None:
+        known = entry.loc[ledger.included]
+        _require_missing_alike(known, event.loc[known.index], competing.loc[known.index], _FILL_ENTRY)
         ledger.exclude_missing(entry)
         ledger.exclude(time.index[entry >= time], "entry is not before the end of follow-up")
         table["entry"] = entry
     if status.competing:
-        table["competing"] = coded(ending, status.competing, status.event + status.censored, "competing")
+        table["competing"] = competing
     return table, settings.time_unit or unit
 
 
-def _first_known(columns: Sequence[pd.Series]) -> pd.Series:
+def _first_known(columns: Sequence[pd.Series], ended: pd.Series) -> pd.Series:
+    """A last visit must not come before the column of deaths, but a relapse may."""
+    only_events = [column[ended == 0].count() <= 0.05 * column.count() for column in columns]
+    for place, later in enumerate(columns):
+        if only_events[place] and not all(only_events[:place]):
+            cut_short = (later > reduce(pd.Series.fillna, columns[:place])) & (ended == 1)
+            if cut_short.any():
+                raise InputError(
+                    f"time: {later.name!r} is known only for events, yet an earlier column would end the follow-up "
+                    f"of {listed(later.index[cut_short], 3)} before it. List {later.name!r} first"
+                )
     return reduce(pd.Series.fillna, columns).rename(" or ".join(str(column.name) for column in columns))
 
 
-def _between_dates(ledger: Ledger, dates: Dates, entry: str | None) -> tuple[pd.Series, pd.Series | None]:
+def _between_dates(
+    ledger: Ledger, dates: Dates, entry: str | None, ended: pd.Series
+) -> tuple[pd.Series, pd.Series | None]:
     cells = [ledger.cells(name, "time") for name in (dates.start, *dates.end)]
     entered = ledger.cells(entry, "entry") if entry else None
     if entered is not None and look_like_dates(entered, may_be_ages=False):
@@ -68,12 +88,12 @@ def _between_dates(ledger: Ledger, dates: Dates, entry: str | None) -> tuple[pd.
         if entered is not None and _unit(ledger, entered) not in ("", "days"):
             raise InputError(f"entry: beside dates, {entered.name!r} must hold dates or days")
         delay = None if entered is None else amounts(entered)
-    end = _first_known(ends)
+    end = _first_known(ends, ended)
     return (end - start).rename(f"the time from {start.name} to {end.name}"), delay
 
 
 def _durations(
-    ledger: Ledger, settings: SampleKeys, event: pd.Series
+    ledger: Ledger, settings: SampleKeys, ended: pd.Series
 ) -> tuple[pd.Series, pd.Series | None, str]:
     cells = [ledger.cells(name, "time") for name in settings.time_columns]
     entered = [ledger.cells(settings.entry, "entry")] if settings.entry else []
@@ -89,15 +109,7 @@ def _durations(
             f"the columns {listed(units.values())} seem to be in {' and '.join(units)}. Convert them, or set "
             "time_unit if they do share a unit"
         )
-    times = list(map(amounts, cells))
-    time = _first_known(times)
-    for later in times[1:]:
-        cut_short = (later > time) & (event == 1)
-        if cut_short.any() and later[event == 0].count() <= 0.05 * later.count():
-            raise InputError(
-                f"time: {later.name!r} is known only for events, yet an earlier column would end the follow-up of "
-                f"{listed(time.index[cut_short], 3)} before it. List {later.name!r} first"
-            )
+    time = _first_known(list(map(amounts, cells)), ended)
     return time, amounts(entered[0]) if entered else None, next(iter(units), "")
 
 
@@ -117,11 +129,18 @@ def _unit(ledger: Ledger, cells: pd.Series) -> str:
     return ""
 
 
-def _require_missing_alike(time: pd.Series, event: pd.Series) -> None:
+def _require_missing_alike(time: pd.Series, event: pd.Series, competing: pd.Series, advice: str) -> None:
     """Dropping the living, or the dead, would bias everything that follows."""
     lost = time.isna() & event.notna()
-    for code, kind in ((0, "censored samples"), (1, "samples with an event")):
-        size, count, total = int((event == code).sum()), int(lost[event == code].sum()), int(lost.sum())
+    groups = {
+        "censored samples": event + competing == 0,
+        "samples with an event": event == 1,
+        "samples with a competing event": competing == 1,
+        "samples with either kind of event": event + competing == 1,
+        "samples without the event": event == 0,
+    }
+    for kind, group in groups.items():
+        size, count, total = int(group.sum()), int(lost[group].sum()), int(lost.sum())
         if count < max(2, 0.9 * total, 0.1 * size):
             continue
         share = size / event.count()
@@ -129,8 +148,7 @@ def _require_missing_alike(time: pd.Series, event: pd.Series) -> None:
         if count == size or chance < 0.001:
             raise InputError(
                 f"{time.name!r} is missing for {count:,} of the {size:,} {kind}, and for {total - count:,} of the "
-                "others; leaving them out would bias every result. If their time is in another column, list both, "
-                "as in time: [days_to_death, days_to_last_follow_up]"
+                f"others; leaving them out would bias every result. {advice}"
             )
 
 

@@ -1,19 +1,24 @@
 """The patient is the unit: of each patient's samples, one tumour is kept."""
 
 import re
+from collections.abc import Sequence
 
 import pandas as pd
 
+from survsieve.cohort.clinical import has_column
 from survsieve.cohort.patients.barcodes import NORMAL, barcode
 from survsieve.cohort.patients.ledger import Ledger
 from survsieve.errors import InputError
 from survsieve.io.files import listed
 
 _TISSUE_COLUMN = re.compile(
-    r"(samples\.)?((sample|tissue|specimen)[ _.]?type|tumou?r[ _.]descriptor|tissue)", re.I
+    r"(samples\.)?((sample|tissue|specimen)[ _.]?type|tumou?r[ _.]descriptor|tissue|shortLetterCode)(:ch1)?",
+    re.I,
 )
 _NOT_TUMOUR = re.compile(r"\b(normal|non[- ]?tumou?r(al|ous)?|healthy)\b(?!-like)|^adjacent", re.I)
-_LATER_TUMOUR = re.compile("metasta|recurr|relaps|additional", re.I)
+_LATER_TUMOUR = re.compile("metasta|recurr|relaps|additional|^(mets?|tm|tr|blood)$", re.I)
+_TUMOUR = re.compile(r"(primary )?(solid )?tumou?r( tissue)?|primary|tp?", re.I)
+_NORMAL_IN_SHORT = ("n", "nt", "nb", "nat")
 _PATIENT_COLUMN = re.compile(
     r"(.*[ _.])?(patient|subject|participant|donor|individual|case)[ _.]?(id|no|number)?", re.I
 )
@@ -33,21 +38,31 @@ def patients_of(ledger: Ledger, column: str | None) -> pd.Series:
     return coded.fillna(named).fillna(samples.to_series()).rename("patient")
 
 
-def tissue_ranks(ledger: Ledger) -> pd.Series:
+def tissue_ranks(ledger: Ledger, covariates: Sequence[str]) -> pd.Series:
     """0 for a primary tumour, more for a later one, and NORMAL, by barcode or by a column of sample types."""
     samples = ledger.included
     ranks = pd.Series(0, samples)
     for name, cells in ledger.table.items():
-        if _TISSUE_COLUMN.fullmatch(name):
-            rank = {
-                kind: NORMAL
-                if _NOT_TUMOUR.search(kind.replace("_", " "))
-                else int(bool(_LATER_TUMOUR.search(kind)))
-                for kind in cells.unique()
-            }
+        if any(has_column([name], own) for own in covariates) and not _TISSUE_COLUMN.fullmatch(name):
+            continue  # such as a margin that is tumour or normal
+        if rank := _ranks_of_kinds(name, set(cells)):
             ranks = ranks.clip(lower=cells.loc[samples].map(rank))
     coded = {name: code.rank for name in samples if (code := barcode(name)) and code.kind}
     return pd.Series(coded, samples, float).fillna(ranks)
+
+
+def _ranks_of_kinds(name: str, kinds: set[str]) -> dict[str, int]:
+    """Empty unless the column is named for the tissue, or sets tumour against normal in words."""
+    named = _TISSUE_COLUMN.fullmatch(name)
+    if not named and len(kinds) > 8:
+        return {}
+    words = {kind: kind.replace("_", " ").lower() for kind in kinds}
+    has_tumour = any(map(_TUMOUR.fullmatch, words.values()))
+    short = _NORMAL_IN_SHORT if named and has_tumour else ()
+    normal = {kind for kind, word in words.items() if word in short or _NOT_TUMOUR.search(word)}
+    if not named and not (has_tumour and normal):
+        return {}
+    return {kind: NORMAL if kind in normal else int(bool(_LATER_TUMOUR.search(kind))) for kind in kinds}
 
 
 def leave_out_normal_tissue(ledger: Ledger, ranks: pd.Series) -> None:

@@ -11,6 +11,7 @@ from survsieve.cohort.sources.source import Measurements, Source
 from survsieve.errors import InputError
 from survsieve.io.files import first_bytes, require_values
 from survsieve.io.tables.cells import text_rows
+from survsieve.io.tables.names import is_id_name
 
 
 def is_hdf5(file: str) -> bool:
@@ -42,7 +43,12 @@ class H5ad(Source):
             raise InputError(
                 f"{self.files['expression']} is an HDF5 file, but has no obs as AnnData writes it"
             )
-        return _as_text(obs, "obs_names")
+        table = _as_text(obs, "obs_names")
+        if table.iloc[:, 0].tolist() == list(map(str, range(len(table)))):  # AnnData's own row numbers
+            named = [name for name, cells in table.items() if is_id_name(name) and cells.is_unique]
+            if named:
+                return pd.concat([table.pop(named[0]), table.iloc[:, 1:]], axis=1)
+        return table
 
     def read(self) -> Measurements:
         file, samples, var = self.files["expression"], len(self.fields), self._element("var")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
+import numpy as np
 import pandas as pd
 
 from survsieve.cohort.clinical import find_column
@@ -17,6 +18,7 @@ from survsieve.io.tables.matrix import Matrix, read_matrix
 from survsieve.io.tables.names import is_id_name, is_row_label
 
 _NAMES_A_PATIENT = re.compile("patient|subject|case|participant|donor", re.IGNORECASE)
+_NAMES_A_GROUP = re.compile("site|batch|plate|cent(er|re)|hospital|cohort|arm|group|cluster", re.IGNORECASE)
 
 
 class OneTable(Source):
@@ -32,8 +34,23 @@ class OneTable(Source):
 
     @cached_property
     def _matrix(self) -> Matrix:
-        return read_matrix(
+        """A row that repeats another in every cell, its id included, counts once."""
+        found = read_matrix(
             self.files["expression"], features=self._feature_columns, sheet=self.settings.sheet
+        )
+        alike = found.text.duplicated(keep=False).to_numpy()
+        if not alike.any() or self._id_column(found.text) is None:
+            return found
+        rows = pd.concat(
+            [found.text[alike].reset_index(drop=True), found.values[alike].reset_index(drop=True)], axis=1
+        )
+        again = np.zeros(len(alike), bool)
+        again[alike] = rows.duplicated()
+        if not again.any():
+            return found
+        notes = [*found.notes, f"Rows that repeat another in every cell count once ({again.sum():,})."]
+        return found._replace(
+            values=found.values[~again], text=found.text[~again].reset_index(drop=True), notes=notes
         )
 
     def _feature_columns(self, header: Sequence[str]) -> Sequence[int]:
@@ -74,6 +91,7 @@ class OneTable(Source):
             return find_column(table.columns, self.settings.id_column, "id_column")
         names = list(table.columns.drop_duplicates(keep=False))
         named = [name for name in names if is_id_name(name) and 10 * table[name].nunique() > len(table)]
+        named = [name for name in named if not _NAMES_A_GROUP.match(name) or table[name].is_unique]
         if named:
             return max(named, key=lambda name: table[name].nunique())
         first = table.iloc[:, 0]

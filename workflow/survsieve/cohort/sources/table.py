@@ -9,6 +9,7 @@ from survsieve.errors import InputError
 from survsieve.io.files import listed
 from survsieve.io.tables.matrix import read_matrix
 from survsieve.io.tables.mutations import maf_header_line, read_maf
+from survsieve.io.tables.names import is_row_label
 
 _SUMMARY_ROWS = ("total", "totals", "grand total", "sum", "mean", "average")
 
@@ -28,6 +29,8 @@ class Table(Source):
             raise InputError(
                 f"{file} has no column of feature ids: it starts with the sample {text.columns[0]!r}"
             )
+        if in_rows and is_row_label(text.columns[0]) and all(map(str.isdecimal, values.index)):
+            _require_no_other_ids(values, clinical, file)
         require_no_totals(values, file)
         found = Measurements(values.T if in_rows else values, notes)
         assumed = " (taken to be the shorter side; samples_in sets it)" * (
@@ -49,6 +52,15 @@ def require_no_totals(values: pd.DataFrame, file: str) -> None:
     if any(str(names[-1]).casefold() in _SUMMARY_ROWS for names in values.axes):
         raise InputError(
             f"{file} ends in a row or column of totals or means, which is neither gene nor sample; remove it"
+        )
+
+
+def _require_no_other_ids(values: pd.DataFrame, clinical: list[pd.DataFrame], file: str) -> None:
+    """Row numbers must not join in place of numeric ids under a heading that both tables have."""
+    name, cells = values.columns[0], values.iloc[:, 0]
+    if cells.is_unique and (cells % 1 == 0).all() and any(name in table for table in clinical):
+        raise InputError(
+            f"{file} starts with row numbers, and its ids seem to be under {name!r}. Remove one of the two columns"
         )
 
 

@@ -99,11 +99,17 @@ def find_header(rows: Sequence[Row], file: str | Path) -> tuple[int, Row]:
 
 
 def _described_columns(rows: Sequence[Row]) -> int | None:
-    """In cBioPortal's files, the header follows rows with # of titles, data types and priorities."""
-    first = next((position for position, row in enumerate(rows) if not "".join(row).startswith("#")), 0)
-    types = {"STRING", "NUMBER", "BOOLEAN", ""}
-    typed = any({cell.lstrip("#").upper() for cell in row} <= types and len(row) > 1 for row in rows[:first])
-    return first if typed else None
+    """In cBioPortal's files, the header follows rows of titles, types and priorities, with or without #."""
+    typed = False
+    for position, row in enumerate(rows[:20]):
+        words = [cell.lstrip("#").upper() for cell in row if cell]
+        if len(words) > 1 and set(words) <= {"STRING", "NUMBER", "BOOLEAN"}:
+            typed = True
+        elif typed and not "".join(row).startswith("#") and not all(map(str.isdigit, words)):
+            return position
+        elif any(map(is_number, row)) and not typed and not row[0].startswith("#"):
+            break
+    return None
 
 
 def _is_title(rows: Sequence[Row], position: int) -> bool:
@@ -116,7 +122,12 @@ def _is_title(rows: Sequence[Row], position: int) -> bool:
 def _comment_goes_on(rows: Sequence[Row], position: int) -> bool:
     """A row that starts with # is a comment, unless data follow it at once: then it is the header."""
     following = next((row for row in rows[position + 1 :] if any(row)), [])
-    return len(following) != len(rows[position]) or not any(map(is_number, following))
+    if len(following) != len(rows[position]):
+        return True
+    priorities = following[0].startswith("#") and len(set(following[1:])) <= 3
+    return (priorities and all(cell.lstrip("#").isdigit() for cell in following)) or not any(
+        map(is_number, following)
+    )
 
 
 def ragged(file: str | Path, line: int, cells: int, width: int) -> InputError:

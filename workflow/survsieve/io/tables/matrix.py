@@ -28,7 +28,9 @@ from survsieve.io.tsv import as_text, from_text
 
 # What featureCounts, cBioPortal and BioMart write beside the samples.
 _ANNOTATION = re.compile(
-    r"chr(om(osome)?)?|start|end|strand|(gene[ _.]?)?length|cytoband|(hugo|hgnc|gene)?[ _.]?symbol|gene[ _.]?name",
+    r"chr(om(osome)?)?([ _.]name)?|seqnames|strand|cytoband|(hugo|hgnc|gene)?[ _.]?symbol|gene[ _.]?name"
+    r"|gc[ _.]content|description"
+    r"|(gene|transcript|exonic|eff(ective)?)?[ _.]?(start|end|length)([ _.]position| \(bp\))?",
     re.I,
 )
 _HEAD_BYTES = 200_000
@@ -112,6 +114,7 @@ def _label_columns(header: Row, rows: Sequence[Row], has_ids: bool, file: str | 
             not name
             or is_id_name(name)
             or _ANNOTATION.fullmatch(name)
+            or (name == "width" and "start" in header)
             or (not position and name.startswith("Unnamed"))
         ):
             return True
@@ -144,6 +147,7 @@ def _from_text(file: str | Path, choose: Chooser) -> tuple[Columns, Row, Floats]
         delimiter = tables.find_delimiter(decoded)
         rows = [tables.split([line], delimiter)[0] for line in decoded]
         start, header = tables.find_header(rows, file)
+        start += any(map(_names_the_measure, rows[start + 1 : start + 2]))
         sample = [row for row in rows[start + 1 :] if any(row)]
         layout = choose(header, sample)
         labels = set(layout.labels)
@@ -157,6 +161,11 @@ def _from_text(file: str | Path, choose: Chooser) -> tuple[Columns, Row, Floats]
             )
         first = b"\n".join([*lines[start + 1 :], rest])
         return layout, *read_body(chain([first], body), layout, start + 2, file)
+
+
+def _names_the_measure(row: Row) -> bool:
+    """Firehose has a second header, such as gene_id and then normalized_count for every sample."""
+    return len(set(row[1:])) == 1 and row[0].lower() in ("gene_id", "composite element ref")
 
 
 def _from_parquet(file: str | Path, choose: Chooser) -> tuple[Columns, Row, Floats]:

@@ -9,7 +9,8 @@ _ROW_LABEL = re.compile(
 )
 _ID_NAME = re.compile(
     r"(.*[ _.])?id(_ref)?|(.*[ _.])?barcode|_?(sample|patient|subject|case|participant|donor|feature|probe|probeset"
-    r"|entrez|gene|entrez[ _.]?gene)[ _.]?(id|s|name|no|number)?",
+    r"|entrez|gene|entrez[ _.]?gene)[ _.]?(id|s|name|no|number)?"
+    r"|(p|pt|pat|s|u?subj|study|record)id|mrn|(?-i:.*[a-z]I[Dd])",
     re.IGNORECASE,
 )
 

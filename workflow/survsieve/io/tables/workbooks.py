@@ -22,18 +22,17 @@ def read_sheet(file: str | Path, wanted: str | None) -> tuple[list[list[Any]], s
         _require_compact(file)
         with opened(file) as stream:
             book = CalamineWorkbook.from_filelike(stream)
-        if len(book.sheet_names) > 1 and wanted:
-            names = [
-                name for name in book.sheet_names if name.strip().casefold() == wanted.strip().casefold()
-            ]
-            if not names:
-                raise InputError(f"sheet: {file} has no sheet {wanted!r}; it has {listed(book.sheet_names)}")
-        else:
+        names = [name for name in book.sheet_names if wanted and _plain(name) == _plain(wanted)]
+        if not names:
             names = [
                 sheet.name
                 for sheet in book.sheets_metadata
                 if sheet.visible == SheetVisibleEnum.Visible and sheet.typ == SheetTypeEnum.WorkSheet
             ]
+            # The name may be meant for the cohort's other workbook.
+            every = (book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names)
+            if wanted and sum(sheet.height > 0 for sheet in every) > 1:
+                raise InputError(f"sheet: {file} has no sheet {wanted!r}; it has {listed(book.sheet_names)}")
         sheets = {name: book.get_sheet_by_name(name, load_merged_cells=False).to_python() for name in names}
     except (CalamineError, zipfile.BadZipFile) as error:
         raise InputError(f"{file} is not a readable workbook ({error}); unpack a zip archive first") from None
@@ -42,6 +41,10 @@ def read_sheet(file: str | Path, wanted: str | None) -> tuple[list[list[Any]], s
         raise InputError(f"{file} has a table on each of the sheets {listed(tables)}; name one under sheet")
     name = tables[0] if tables else max(sheets, key=lambda one: len(sheets[one]), default="")
     return sheets.get(name, []), name
+
+
+def _plain(name: str) -> str:
+    return name.strip().casefold()
 
 
 def _is_a_table(rows: list[list[Any]]) -> bool:
