@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from survsieve.cohort.genes import Genes, match_genes
+from survsieve.cohort.scale import blank_missing_codes
 
 COMPETING = {"column": "vital", "event": "Dead", "censored": "Alive", "competing": "Other"}
 DATES = {"start": "from", "end": "to"}
@@ -188,6 +189,11 @@ def test_more_codes_in_a_matrix(study, kind, code):
     study.values = study.values.fillna(code)
     cohort = study.prepare()
     assert cohort.preparation["scale"] == kind and (expected == cohort.data.X).all()
+
+
+@pytest.mark.parametrize("values", [[-1, 0.2, 0.7], [99, 10, 3], [9, 1, 2], [-9, -2, 0.5]])
+def test_the_few_values_of_one_new_patient_are_not_codes(values):
+    assert not blank_missing_codes(np.array([values], float))
 
 
 def test_a_loss_of_one_copy_is_not_a_code(study):

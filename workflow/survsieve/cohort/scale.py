@@ -81,7 +81,9 @@ def blank_missing_codes(values: Floats) -> list[str]:
             low, high = (
                 end.reduce(values, axis=None, where=others, initial=np.nan) for end in (np.fmin, np.fmax)
             )
-            if code == -1:  # not a lost copy, nor log2(0 + 0.5)
+            if code in (-9, -1, 9, 99) and values.size < 100:  # too few to tell it from a value
+                apart = False
+            elif code == -1:  # not a lost copy, nor log2(0 + 0.5)
                 apart = low >= 0 and (high > LARGE or (high <= 1 and whole_share(values) < 0.5))
             elif code == 9:  # beside genotypes
                 apart = low >= 0 and high in (1, 2) and whole_share(values) == 1
