@@ -18,6 +18,7 @@ for cohort_name, cohort_settings in ANALYSED.items():
             f"logs/cohorts/{cohort_name}/fits/{{rerun}}/reruns.log",
         wildcard_constraints:
             rerun="repeats|noise|nested|studies|holdout",
+        priority: 1  # the longest jobs start first, so that the short ones fill the end of a run
         conda:
             ENVIRONMENT
         resources:
